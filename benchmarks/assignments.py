@@ -30,6 +30,10 @@ def set_for_new_class(name: str, size: int) -> Setting:
     return _set(name, User.objects.filter(username__startswith=f"{name}-"))
 
 
+def set_for(name: str, usernames: list[str]) -> Setting:
+    return _set(name, User.objects.filter(username__in=usernames))
+
+
 def set_and_sit(size: int) -> Setting:
     """For students who have a past, so that the report has their readiness to work out."""
     setting = _set("report", User.objects.filter(username__startswith="past-")[:size])

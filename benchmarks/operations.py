@@ -7,12 +7,13 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from benchmarks import seeding
+from benchmarks import assignments, seeding
 from benchmarks.browser import BadResponse, Browser
 from benchmarks.processes import Program
 from benchmarks.room import QUESTIONS, Room
 from benchmarks.servers import Database, Server
 
+MOCK = f"/exams/{seeding.EXAM}/start/"
 EARLIER_MOCKS = 9
 # For the pages that cost the same each time they are asked for.
 REPEATS = 5
@@ -42,11 +43,11 @@ class Student:
     plan: dict[int, str]
     right: int
 
-    def __init__(self, browser: Browser) -> None:
-        self.browser = browser
+    def __init__(self, browser: Browser, starts_at: str = MOCK) -> None:
+        self.browser, self.starts_at = browser, starts_at
 
     async def start(self) -> None:
-        self.room = Room(self.browser, await self.browser.submit(f"/exams/{seeding.EXAM}/start/"))
+        self.room = Room(self.browser, await self.browser.submit(self.starts_at))
 
     async def save(self) -> None:
         position = self.room.next_position
@@ -107,6 +108,11 @@ class Group:
         # So that every round meets the same history.
         await self.database.run(seeding.forget, attempts)
 
+    async def start_only(self) -> float:
+        cost = await self._cost(Student.start)
+        await self.database.run(seeding.forget, [each.room.attempt for each in self.students])
+        return cost
+
     async def _cost(self, operation: Callable[[Student], Awaitable[None]], times: int = 1) -> float:
         each = [partial(operation, student) for student in self.students]
         return await cpu_ms(self.programs, each * times)
@@ -121,5 +127,21 @@ async def gather_group(
         browser = await stack.enter_async_context(Browser(site.url))
         await browser.sign_in(username, seeding.PASSWORD, then="/")
         students.append(Student(browser))
+    await database.run(seeding.settle)
+    return Group([site.program, postgres], database, students)
+
+
+async def gather_class(
+    stack: AsyncExitStack, site: Server, postgres: Program, database: Database, size: int
+) -> Group:
+    """Others with the same past, who start an assignment where those start a mock."""
+    add = seeding.add_students_with_mocks
+    usernames = await database.run(add, "classmate", size, mocks=EARLIER_MOCKS)
+    path = (await database.run(assignments.set_for, "classmates", usernames)).path
+    students = []
+    for username in usernames:
+        browser = await stack.enter_async_context(Browser(site.url))
+        await browser.sign_in(username, seeding.PASSWORD, then=path)
+        students.append(Student(browser, starts_at=path))
     await database.run(seeding.settle)
     return Group([site.program, postgres], database, students)

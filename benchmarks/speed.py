@@ -3,6 +3,7 @@
 import secrets
 from argparse import Namespace
 from collections import defaultdict
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from functools import partial
 from statistics import median
@@ -11,7 +12,19 @@ from benchmarks import operations, postgres, seeding, servers
 from benchmarks.browser import Browser
 from benchmarks.reporting import Report, against, progress
 
-TARGETS = {"save": 1.5, "start": 8, "finish": 6, "review": 5, "history": 2.5}
+TARGETS = {
+    "save": 1.0,
+    "start": 4.5,
+    "start_assignment": 4.5,
+    "finish": 2.7,
+    "review": 3.5,
+    "history": 1.9,
+    "heartbeat": 0.7,
+    "dashboard": 2.5,
+    "dashboard after a finish": 7.5,
+}
+# The JSON has these under `other_ratios`, and the rest under `ratios`.
+OTHERS = ("heartbeat", "dashboard after a finish", "dashboard")
 # Moodle 4.3 in floors, measured apart: see docs/performance.md.
 MOODLE = {"save": 17, "start": 32, "finish": 35, "review": 35, "history": 17}
 FLOOR_REPEATS = 8
@@ -28,6 +41,7 @@ async def run(options: Namespace) -> Report:
         database = servers.Database(cluster.url("site"))
         await database.run(seeding.add_cohort)
         group = await operations.gather_group(stack, site, cluster.program, database, options.group)
+        form = await operations.gather_class(stack, site, cluster.program, database, options.group)
         saves = [await _floor_visitor(stack, floor) for _ in group.students] * FLOOR_REPEATS
         floor_cost = partial(operations.cpu_ms, [floor.program, cluster.program], saves)
 
@@ -35,7 +49,7 @@ async def run(options: Namespace) -> Report:
         for number in range(options.rounds + 1):
             progress(f"speed: round {number} of {options.rounds}" if number else "speed: warm-up")
             before = await floor_cost()
-            async for name, cost in group.sit():
+            async for name, cost in _one_round(group, form):
                 after = await floor_cost()
                 if number:
                     costs["floor"].append(after)
@@ -43,6 +57,14 @@ async def run(options: Namespace) -> Report:
                     ratios[name].append(cost / ((before + after) / 2))
                 before = after
     return _report(costs, ratios)
+
+
+async def _one_round(
+    group: operations.Group, form: operations.Group
+) -> AsyncIterator[tuple[str, float]]:
+    async for measured in group.sit():
+        yield measured
+    yield "start_assignment", await form.start_only()
 
 
 async def _floor_visitor(stack: AsyncExitStack, floor: servers.Server) -> operations.Operation:
@@ -60,11 +82,10 @@ async def _floor_visitor(stack: AsyncExitStack, floor: servers.Server) -> operat
 def _report(costs: dict[str, list[float]], ratios: dict[str, list[float]]) -> Report:
     cost = {name: round(median(values), 2) for name, values in costs.items()}
     ratio = {name: round(median(values), 2) for name, values in ratios.items()}
-    others = [name for name in ratio if name not in TARGETS]
     report = Report(
         {
-            "ratios": {name: ratio[name] for name in TARGETS},
-            "other_ratios": {name: ratio[name] for name in others},
+            "ratios": {name: ratio[name] for name in TARGETS if name not in OTHERS},
+            "other_ratios": {name: ratio[name] for name in OTHERS},
             "cpu_ms": cost,
         }
     )
@@ -74,10 +95,10 @@ def _report(costs: dict[str, list[float]], ratios: dict[str, list[float]]) -> Re
             cost[name],
             ratio[name],
             f"{min(ratios[name]):.1f}–{max(ratios[name]):.1f}",
-            against(ratio[name], TARGETS.get(name)),
+            against(ratio[name], TARGETS[name]),
             MOODLE.get(name, ""),
         )
-        for name in (*TARGETS, *others)
+        for name in TARGETS
     ]
     report.add_table(
         "Speed: CPU of server and database for a 65-question mock",

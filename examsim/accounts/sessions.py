@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from examsim import _rows
@@ -21,11 +21,21 @@ _SELECT_SESSION = f"""
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        with connection.cursor() as cursor:
-            cursor.execute(_SELECT_SESSION, [self.session_key, now])
-            row = cursor.fetchone()
+        rows = _first_read(_SELECT_SESSION, [self.session_key, now])
         # Django deals with a key that is unknown or has expired.
-        return self.decode(row[0]) if row else super().load()
+        return self.decode(rows[0][0]) if rows else super().load()
+
+
+def _first_read(statement: str, values: list[Any]) -> list[Any]:
+    """Stands in for the `SELECT 1` by which Django finds that a kept connection has been lost."""
+    is_unchecked = connection.health_check_enabled and not connection.health_check_done
+    if is_unchecked and connection.connection and not connection.in_atomic_block:
+        connection.health_check_done = True
+        try:
+            return _rows.fetch(statement, values)
+        except (OperationalError, InterfaceError):
+            connection.close()
+    return _rows.fetch(statement, values)
 
 
 class UserBackend(ModelBackend):

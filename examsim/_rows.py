@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 
 from django.db import connection, connections, router
 from django.db.models import Model
+from django.db.models.base import ModelState
+
+from examsim.statements import _fields_of
 
 _M = TypeVar("_M", bound=Model)
 
@@ -17,34 +20,43 @@ def fetch(statement: str, values: Sequence[Any]) -> list[Any]:
         return list(cursor.fetchall())
 
 
-def load(model: type[_M], statement: str, values: Sequence[Any]) -> list[_M]:
+def load(
+    model: type[_M], statement: str, values: Sequence[Any], only: tuple[str, ...] = ()
+) -> list[_M]:
     """As `raw`, which works out how to read a row anew each time, for `statements.select`."""
-    return instances(model, fetch(statement, values))
+    return instances(model, fetch(statement, values), only)
 
 
-def instances(model: type[_M], rows: Sequence[Sequence[Any]]) -> list[_M]:
+def instances(
+    model: type[_M], rows: Sequence[Sequence[Any]], only: tuple[str, ...] = ()
+) -> list[_M]:
     """Each row begins with `statements.columns`. Whatever follows them is left alone."""
     alias = router.db_for_read(model)
     database, found = connections[alias], []
-    names, converters = _layout(model, alias, database.vendor)
+    names, converters = _layout(model, only, alias, database.vendor)
     for row in rows:
-        values = list(row[: len(names)])
-        for index, convert, column in converters:
-            values[index] = convert(values[index], column, database)
-        found.append(model.from_db(alias, names, values))
+        # As unpickling makes one. The constructor would set each field through its descriptor.
+        instance = model.__new__(model)
+        values = vars(instance)
+        values.update(zip(names, row, strict=False))
+        for name, convert, column in converters:
+            values[name] = convert(values[name], column, database)
+        instance._state = state = ModelState()
+        state.adding, state.db = False, alias
+        found.append(instance)
     return found
 
 
 @cache
 def _layout(
-    model: type[Model], alias: str, vendor: str
-) -> tuple[list[str], list[tuple[int, Callable[..., Any], Any]]]:
+    model: type[Model], only: tuple[str, ...], alias: str, vendor: str
+) -> tuple[list[str], list[tuple[str, Callable[..., Any], Any]]]:
     """Kept for each vendor, since the benchmark points one alias at each database in turn."""
-    database, fields = connections[alias], model._meta.concrete_fields
+    database, fields = connections[alias], _fields_of(model, only)
     columns = [field.get_col(model._meta.db_table) for field in fields]
     converters = [
-        (index, convert, column)
-        for index, column in enumerate(columns)
+        (column.target.attname, convert, column)
+        for column in columns
         for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]
     return [field.attname for field in fields], converters

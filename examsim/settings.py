@@ -87,7 +87,7 @@ TEMPLATES = [
         "DIRS": [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["examsim.accounts._pages"],
+            "builtins": ["examsim.accounts._pages", "examsim.templatetags._shared"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -12,9 +12,9 @@ def site(request: HttpRequest) -> dict[str, Any]:
     """Display choices come from cookies, so that a page is right from its first paint."""
     scheme, text_size = request.COOKIES.get("scheme"), request.COOKIES.get("text_size")
     return {
-        "schemes": SCHEMES.items(),
+        "schemes": tuple(SCHEMES.items()),
         "scheme": scheme if scheme in SCHEMES else "auto",
-        "text_sizes": TEXT_SIZES.items(),
+        "text_sizes": tuple(TEXT_SIZES.items()),
         "text_size": text_size if text_size in TEXT_SIZES else "normal",
         "return_query": lambda: _return_query(request),
         "signup_open": settings.SIGNUP == "open" and settings.PASSWORD_SIGNIN == "everyone",

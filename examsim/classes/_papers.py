@@ -225,6 +225,8 @@ class Demands(NamedTuple):
 
     tell_credit_rule: bool
     has_written: bool
+    # Which kinds' scripts their room will need.
+    controls: frozenset[str]
 
 
 def demands_of(assignment: Assignment) -> Demands:
@@ -238,4 +240,5 @@ def demands_of(assignment: Assignment) -> Demands:
     return Demands(
         tell_credit_rule=any(kinds.named(name).has_parts for name in notable),
         has_written=any(kinds.named(name).is_marked_by_hand for name in names),
+        controls=frozenset(kinds.named(entry.kind).controls for entry in entries),
     )

@@ -1,7 +1,7 @@
 """Setting an assignment, starting it, and everything that moves its clocks."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -165,13 +165,19 @@ def start(
     now: datetime,
     rng: random.Random | None = None,
     browser: str = "",
+    clock: Callable[[], datetime] | None = None,
 ) -> Attempt:
-    """A new attempt, or the one that is already open."""
+    """A new attempt, or the one that is already open.
+
+    `clock` is read once the locks are held, so that waiting for them costs the student no time.
+    """
     own = member.student.attempts.filter(assignment=assignment)
     if current := lifecycle.still_open(own, now=now):
         return current
     try:
-        return _start(member, assignment, own, now, rng or random.Random(), browser)
+        return _start(
+            member, assignment, own, clock or (lambda: now), rng or random.Random(), browser
+        )
     except ObjectDoesNotExist:
         raise lifecycle.CannotStart("You no longer have this assignment.") from None
     except IntegrityError:
@@ -184,7 +190,7 @@ def _start(
     member: Member,
     assignment: Assignment,
     own: AttemptQuerySet,
-    now: datetime,
+    clock: Callable[[], datetime],
     rng: random.Random,
     browser: str,
 ) -> Attempt:
@@ -192,6 +198,7 @@ def _start(
     # One start at a time for each student, so that the allowance cannot be overrun.
     member = Member.objects.select_for_update().get(pk=member.pk)
     paper = _hold(assignment)
+    now = clock()
     if assignment.is_draft:
         raise Assignment.DoesNotExist
     terms = _windows.terms_of(assignment, member)

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.views import INVITED, may_sign_up
 from examsim.attempts import _browsers, lifecycle
-from examsim.classes import _leaving, _papers, _staff, access, assigning, forms, roster, tasks
-from examsim.classes._exceptions import allowing
+from examsim.classes import _leaving, _staff, access, assigning, forms, roster
 from examsim.classes.models import Assignment, Classroom
+from examsim.classes.views import _briefing
 
 
 @login_not_required
@@ -70,21 +70,18 @@ def assignment_page(request: SignedInRequest, pk: int) -> HttpResponse:
         try:
             typed = request.POST.get("access_code", "")
             _browsers.check_code(assignment, request.user, typed, now=now)
-            attempt = assigning.start(member, assignment, now=now, browser=browser)
+            attempt = assigning.start(
+                member, assignment, now=now, browser=browser, clock=timezone.now
+            )
             _browsers.admit(attempt, browser, now=now)
             return _browsers.remember(redirect(attempt), browser)
         except _browsers.NeedsCode as reason:
             code_error = str(reason)
         except lifecycle.CannotStart as reason:
             messages.error(request, str(reason))
-            return redirect(assignment)
-    own = tasks.tasks_of_class(assignment.classroom, [assignment], members=[member], now=now)
-    context = {
-        "task": own[member][0],
-        "assignment": assignment,
-        "demands": _papers.demands_of(assignment),
-        "code_error": code_error,
-        "log": allowing.log_of(assignment, member).filter(assignment__is_draft=False),
-    }
+            # It may have been put off at the last moment, and a redirect would lose the code.
+            if not typed:
+                return redirect(assignment)
+    page = _briefing.respond(request, assignment, member, code_error=code_error, now=now)
     # Named before the start, so that a double click is one browser.
-    return _browsers.remember(render(request, "classes/briefing.html", context), browser)
+    return _browsers.remember(page, browser)

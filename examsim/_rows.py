@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.db import connection, connections, router
 from django.db.models import Model
 from django.db.models.base import ModelState
+from django.db.models.expressions import DatabaseDefault
 
 from examsim.statements import _fields_of
 
@@ -25,6 +26,17 @@ def load(
 ) -> list[_M]:
     """As `raw`, which works out how to read a row anew each time, for `statements.select`."""
     return instances(model, fetch(statement, values), only)
+
+
+def joined(models: Sequence[type[Model]], row: Sequence[Any]) -> list[Any]:
+    """From the `statements.columns` of each model in turn. None where an outer join found none."""
+    found = []
+    for model in models:
+        fields = model._meta.concrete_fields
+        exists = row[fields.index(model._meta.pk)] is not None
+        found.append(instances(model, [row])[0] if exists else None)
+        row = row[len(fields) :]
+    return found
 
 
 def instances(
@@ -60,6 +72,30 @@ def _layout(
         for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]
     return [field.attname for field in fields], converters
+
+
+def insert(instance: Model) -> None:
+    """As `save`, without signals, for a new row that has its primary key already."""
+    meta, alias = instance._meta, router.db_for_write(type(instance))
+    fields, database = meta.concrete_fields, connections[alias]
+    for field in fields:
+        if isinstance(getattr(instance, field.attname), DatabaseDefault):
+            setattr(instance, field.attname, field.db_default)
+    values = [f.get_db_prep_save(getattr(instance, f.attname), database) for f in fields]
+    names, marks = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    with database.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {meta.db_table} ({names}) VALUES ({marks})", values)
+    instance._state.adding, instance._state.db = False, alias
+
+
+def update(instance: Model, names: Collection[str]) -> None:
+    """As `save` with `update_fields`, without signals."""
+    meta, database = instance._meta, connections[router.db_for_write(type(instance))]
+    fields = [*(field for field in meta.concrete_fields if field.name in names), meta.pk]
+    values = [f.get_db_prep_save(getattr(instance, f.attname), database) for f in fields]
+    *changes, row = (f'"{field.column}" = %s' for field in fields)
+    with database.cursor() as cursor:
+        cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {row}", values)
 
 
 def is_among(column: str) -> str:

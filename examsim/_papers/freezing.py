@@ -8,11 +8,16 @@ from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
+from examsim import _rows
 from examsim._papers.layout import Block
 from examsim._papers.models import Paper
 from questions._bank.pool import Entry, Pool, build_pool
-from questions.models import Domain, Question
+from questions.models import Domain, Holding, Question
 
+_REMAINING = f"""
+    SELECT id FROM {Question._meta.db_table}
+    WHERE exam_id NOT IN (SELECT exam_id FROM {Holding._meta.db_table})
+"""
 _row_of = attrgetter(*(field.name for field in fields(Entry)))
 
 
@@ -94,6 +99,7 @@ def stocks_of(blocks: Sequence[Block], pool: Pool) -> dict[int, Pool]:
 
 def unlink_deleted(entries: list[Entry]) -> list[Entry]:
     """A paper outlives its questions, but an attempt can point only at those that remain."""
-    asked = Question.objects.filter(pk__in=[entry.question_id for entry in entries])
-    remaining = set(asked.values_list("pk", flat=True))
+    statement = f"{_REMAINING} AND {_rows.is_among('id')}"
+    asked = _rows.listed([entry.question_id for entry in entries])
+    remaining = {pk for (pk,) in _rows.fetch(statement, [asked])}
     return [e if e.question_id in remaining else replace(e, question_id=0) for e in entries]

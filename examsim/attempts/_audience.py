@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
+from examsim import _rows
 from examsim.accounts.models import User
+from examsim.statements import select
 from questions.models import Exam
+
+_SELECT_EXAM = f"{select(Exam)} WHERE slug = %s AND NOT hidden"
 
 
 def open_among(exams: Iterable[Exam], user: User | AnonymousUser) -> list[Exam]:
@@ -28,7 +31,6 @@ def may_study(user: User | AnonymousUser, exam: Exam) -> bool:
 
 
 def open_exam(user: User | AnonymousUser, slug: str) -> Exam:
-    exam = get_object_or_404(Exam, slug=slug)
-    if not may_study(user, exam):
+    if not (found := open_among(_rows.load(Exam, _SELECT_EXAM, [slug]), user)):
         raise Http404
-    return exam
+    return found[0]

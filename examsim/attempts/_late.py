@@ -90,7 +90,7 @@ class Account:
 
 
 def account_of(attempt: Attempt) -> Account:
-    late = attempt.items.exclude(late_response=None).values_list("position", flat=True)
+    late = sql._late_positions(attempt)
     held = list(attempt.held_answers.order_by("position")) if attempt.assignment_id else []
     decisions: dict[object, tuple[HeldAnswer, list[int]]] = {}
     for each in held:

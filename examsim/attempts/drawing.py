@@ -117,21 +117,23 @@ class _Form:
         """
         later = max(self.unseen.forms(domain_id, quota) - 1, 0)
         spare = self.unseen.usable(domain_id, later) - later * quota
-        put_off = []
-        for pk in _shuffled(self.pool.by_domain[domain_id], self.rng):
+        ids, last_seen, put_off = self.pool.by_domain[domain_id], self.last_seen, []
+        # Where many may be repeats, sifting them out costs less than shuffling past them.
+        sifted = [pk for pk in ids if pk not in last_seen] if len(last_seen) > len(ids) else ids
+        for pk in _shuffled(sifted, self.rng):
             entry = self.pool.entries[pk]
-            if pk in self.without or entry.family in self.families:
+            if pk in last_seen or pk in self.without or entry.family in self.families:
                 continue
-            if pk in self.last_seen:
-                put_off.append(pk)
-            elif self.unseen.left_of(entry) > later:
+            if self.unseen.left_of(entry) > later:
                 yield entry
             elif spare:
                 spare -= 1
                 yield entry
             else:
                 put_off.append(pk)
-        yield from (self.pool.entries[pk] for pk in unseen_first(put_off, self.last_seen))
+        repeats = [pk for pk in ids if pk in last_seen and pk not in self.without]
+        repeats.sort(key=lambda pk: (last_seen[pk], self.rng.random()))
+        yield from (self.pool.entries[pk] for pk in chain(put_off, repeats))
 
 
 def _shuffled(ids: Sequence[int], rng: random.Random) -> Iterator[int]:

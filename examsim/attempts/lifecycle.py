@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
 
+from examsim import _rows
 from examsim.accounts.models import User
 from examsim.attempts import drawing, exposure, scoring, sql
 from examsim.attempts._scenarios import together
@@ -27,7 +28,7 @@ def start_mock(
     student: User, exam: Exam, *, now: datetime, rng: random.Random | None = None
 ) -> Attempt:
     """A new mock, or the one that is already open."""
-    if current := still_open(student.attempts.filter(exam=exam, mode=Mode.MOCK), now=now):
+    if (current := sql._open_mock(student, exam)) and settle(current, now=now).is_open:
         return current
     rng, pool = rng or random.Random(), pool_of(exam)
     entries = drawing.draw(
@@ -56,15 +57,10 @@ def begin(
     attempt: Attempt, pool: Pool, entries: Sequence[Entry], *, now: datetime, rng: random.Random
 ) -> Attempt:
     """Store a new attempt with its items. If its twin got there first, return that instead."""
-    if not entries:
-        raise CannotStart("This exam has no published questions yet.")
-    attempt.started_at = attempt.updated_at = now
-    attempt.question_count = len(entries)
-    rows = _rows(attempt, pool, together(entries) if pool.scenarios else entries, rng)
+    rows = _lay_out(attempt, pool, entries, now=now, rng=rng)
     try:
         with transaction.atomic():
-            attempt.save(force_insert=True)
-            sql.insert_items(attempt, rows)
+            _store(attempt, rows)
     except IntegrityError:
         twins = attempt.student.attempts.open().filter(
             exam=attempt.exam, mode=attempt.mode, assignment=attempt.assignment
@@ -75,9 +71,21 @@ def begin(
     return attempt
 
 
-def _rows(
-    attempt: Attempt, pool: Pool, entries: Sequence[Entry], rng: random.Random
+def _store(attempt: Attempt, rows: Sequence[Sequence[int | str | None]]) -> None:
+    """Call inside a transaction."""
+    _rows.insert(attempt)
+    sql.insert_items(attempt, rows)
+
+
+def _lay_out(
+    attempt: Attempt, pool: Pool, entries: Sequence[Entry], *, now: datetime, rng: random.Random
 ) -> list[Sequence[int | str | None]]:
+    """Complete a new attempt, without saving. Returns the rows of its items."""
+    if not entries:
+        raise CannotStart("This exam has no published questions yet.")
+    attempt.started_at = attempt.updated_at = now
+    attempt.question_count = len(entries)
+    entries = together(entries) if pool.scenarios else entries
     are_plain = all(e.kind in kinds.UNNAMED and e.weight == ONE_POINT for e in entries)
     rows: list[Sequence[int | str | None]] = []
     for position, entry in enumerate(entries, 1):
@@ -144,7 +152,7 @@ def close(attempt: Attempt, *, now: datetime) -> None:
         attempt.ending = attempt.ending if attempt.question_count else Ending.DISCARDED
     scoring.rescore(attempt, now=now)
     fields = ["ended_at", "closed_at", "ending", "question_count", "corrections"]
-    attempt.save(update_fields=[*fields, *scoring.SCORE_FIELDS])
+    _rows.update(attempt, [*fields, *scoring.SCORE_FIELDS])
 
 
 def mark_reviewed(attempt: Attempt, *, now: datetime) -> None:

@@ -1,6 +1,6 @@
 """Work an attempt's score out from its items."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,7 +8,8 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import NotRequired, TypedDict
 
-from examsim.attempts._marks import COLUMNS, Mark, mark_of
+from examsim.attempts import sql
+from examsim.attempts._marks import Mark, mark_of
 from examsim.attempts.models import Attempt
 from questions._content.points import ONE_POINT
 
@@ -34,10 +35,10 @@ class Correction(TypedDict):
 
 def rescore(attempt: Attempt, *, now: datetime) -> None:
     """Fill in `SCORE_FIELDS`, without saving. In untimed modes only what was answered counts."""
-    items = attempt.items.all() if attempt.is_timed else attempt.items.exclude(answered_at=None)
-    rows = items.values_list("domain", *COLUMNS)
+    rows = sql._marking(attempt)
     attempt.domain_scores, attempt.awaiting = [], 0
-    _add_marks(attempt, ((domain, mark_of(*marking), 1) for domain, *marking in rows), now)
+    marks = Counter((domain, mark_of(*marking)) for domain, *marking in rows)
+    _add_marks(attempt, ((domain, mark, times) for (domain, mark), times in marks.items()), now)
 
 
 def _unscore(attempt: Attempt, *, now: datetime) -> None:

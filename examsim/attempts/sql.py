@@ -1,4 +1,4 @@
-"""The statements that start an attempt, save an answer and open a review, written out.
+"""The statements that start and end an attempt, save an answer and open a review, written out.
 
 These run for every student at once, and the ORM takes longer to compose them than the database
 takes to run them.
@@ -14,11 +14,15 @@ from django.db import connection
 
 from examsim import _rows
 from examsim.accounts.models import User
+from examsim.attempts import _asking
+from examsim.attempts._marks import COLUMNS
 from examsim.attempts.models import Attempt, AttemptItem, Mode, with_assignments
 from examsim.statements import columns, select
 from questions._bank.display import Rendered
-from questions.models import Exam, Revision
+from questions.models import Exam
 
+# Its app is above this one, so it is reached through the relation.
+_Assignment: Any = Attempt._meta.get_field("assignment").related_model
 _ATTEMPTS, _ITEMS = Attempt._meta.db_table, AttemptItem._meta.db_table
 # The rest take their defaults from the database.
 _DRAWN = 'attempt_id, position, question_id, revision_id, domain, "order", "key"'
@@ -53,29 +57,34 @@ def stored(attempt_id: UUID) -> Any:
 
 _SELECT_ATTEMPT = f"{select(Attempt)} WHERE id = %s AND student_id = %s"
 _SELECT_WITH_EXAM = f"""
-    SELECT {columns(Attempt, "attempt")}, {columns(Exam, "exam")}
+    SELECT {columns(Attempt, "attempt")}, {columns(Exam, "exam")}, {columns(_Assignment, "task")}
     FROM {_ATTEMPTS} attempt JOIN {Exam._meta.db_table} exam ON exam.id = attempt.exam_id
+    LEFT JOIN {_Assignment._meta.db_table} task ON task.id = attempt.assignment_id
     WHERE attempt.id = %s AND attempt.student_id = %s
 """
 _SELECT_OWN = f"{select(Attempt)} WHERE student_id = %s ORDER BY started_at"
+_SELECT_OPEN_MOCK = f"""
+    {select(Attempt)} WHERE student_id = %s AND exam_id = %s AND mode = '{Mode.MOCK}'
+        AND assignment_id IS NULL AND ended_at IS NULL
+"""
 _SELECT_EXAMS = select(Exam)
-_SELECT_ASSIGNED = f"""
-    SELECT id, mode, ending, assignment_id FROM {_ATTEMPTS}
-    WHERE student_id = %s AND assignment_id IS NOT NULL
+_SELECT_ASSIGNED = f"{select(Attempt)} WHERE student_id = %s AND assignment_id IS NOT NULL"
+_SEEN_ON_EACH = f"""
+    SELECT started_at, (
+        SELECT CAST({{as_json}}(question_id) AS text) FROM {_ITEMS}
+        WHERE attempt_id = attempt.id AND question_id IS NOT NULL
+            AND (seen OR attempt.reviewed_at IS NOT NULL)
+    )
+    FROM {_ATTEMPTS} attempt
+    WHERE student_id = %s AND exam_id = %s AND mode <> '{Mode.TRIAL}' ORDER BY started_at
 """
-_ON_EXAM = f"SELECT id FROM {_ATTEMPTS} WHERE student_id = %s AND exam_id = %s"
-_LAST_SEEN = f"""
-    SELECT item.question_id, DENSE_RANK() OVER (ORDER BY MAX(attempt.started_at))
-    FROM {_ATTEMPTS} attempt JOIN {_ITEMS} item ON item.attempt_id = attempt.id
-    WHERE {{is_on_exam}}
-        AND attempt.student_id = %s AND item.question_id IS NOT NULL
-        AND (item.seen OR attempt.reviewed_at IS NOT NULL) AND attempt.mode <> '{Mode.TRIAL}'
-    GROUP BY item.question_id
+_MARKING = f"""
+    SELECT domain, "{'", "'.join(COLUMNS)}" FROM {_ITEMS}
+    WHERE attempt_id = %s AND (%s OR answered_at IS NOT NULL)
 """
-_PROMPTS = f"""
-    SELECT revision.kind, revision.prompt_html, item.weight, item."order", LENGTH(item."key")
-    FROM {_ITEMS} item JOIN {Revision._meta.db_table} revision ON revision.id = item.revision_id
-    WHERE item.attempt_id = %s ORDER BY item.position
+_LATE_POSITIONS = f"""
+    SELECT position FROM {_ITEMS}
+    WHERE attempt_id = %s AND late_response IS NOT NULL ORDER BY position
 """
 _MARK_REVIEWED = f"UPDATE {_ATTEMPTS} SET reviewed_at = %s, updated_at = %s WHERE id = %s"
 _SELECT_ITEMS = f"{select(AttemptItem)} WHERE attempt_id = %s"
@@ -91,26 +100,29 @@ def insert_items(attempt: Attempt, rows: Sequence[Sequence[int | str | None]]) -
     insert = f"INSERT INTO {_ITEMS} ({_DRAWN}{', kind, weight' if width > 6 else ''})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            # A parameter for each column: psycopg is slow to parse one for each value.
-            arrays = ", ".join((["%s::bigint[]"] * 3 + ["%s::text[]"] * 4 + ["%s::int[]"])[:width])
-            values = [attempt_id, *map(list, zip(*rows, strict=True))]
-            cursor.execute(f"{insert} SELECT %s, * FROM unnest({arrays})", values)
+            # As one parameter: psycopg is slow to convert hundreds of values.
+            types = ("int", "bigint", "bigint", "text", "text", "text", "text", "int")[:width]
+            cells = ", ".join(f"(item ->> {at})::{name}" for at, name in enumerate(types))
+            statement = f"{insert} SELECT %s, {cells} FROM jsonb_array_elements(%s::jsonb) item"
+            cursor.execute(statement, [attempt_id, json.dumps(rows)])
         else:
             statement = f"{insert} VALUES ({_marks(width + 1)})"
             cursor.executemany(statement, [(attempt_id, *row) for row in rows])
 
 
 def last_seen(student_id: int, exam_id: int) -> dict[int, int]:
-    statement = _LAST_SEEN.format(is_on_exam=_rows.is_found_by("item.attempt_id", _ON_EXAM))
-    return dict(_rows.fetch(statement, [student_id, exam_id, student_id]))
+    as_json = "json_agg" if connection.vendor == "postgresql" else "json_group_array"
+    rows = _rows.fetch(_SEEN_ON_EACH.format(as_json=as_json), [student_id, exam_id])
+    seen_at: dict[int, datetime] = {}
+    for started_at, question_ids in rows:
+        seen_at |= dict.fromkeys(json.loads(question_ids or "[]"), started_at)
+    ranks = {moment: rank for rank, moment in enumerate(sorted(set(seen_at.values())), 1)}
+    return {pk: ranks[moment] for pk, moment in seen_at.items()}
 
 
 def prompts(attempt: Attempt) -> list[tuple[Rendered, str, int]]:
     """Each item's revision, order of options and number to choose. No key or feedback is read."""
-    return [
-        (Rendered(kind, json.loads(prompt), None, weight), order, pick)
-        for kind, prompt, weight, order, pick in _rows.fetch(_PROMPTS, [stored(attempt.pk)])
-    ]
+    return _asking.form_of(attempt).prompts
 
 
 def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
@@ -121,14 +133,27 @@ def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
 
 
 def _own_attempt(student: User, attempt_id: UUID) -> Attempt | None:
-    """With its exam."""
+    """With its exam and its assignment."""
     rows = _rows.fetch(_SELECT_WITH_EXAM, [stored(attempt_id), student.pk])
     if not rows:
         return None
-    [attempt] = _rows.instances(Attempt, rows)
-    [attempt.exam] = _rows.instances(Exam, [rows[0][len(Attempt._meta.concrete_fields) :]])
+    attempt: Attempt
+    attempt, attempt.exam, attempt.assignment = _rows.joined((Attempt, Exam, _Assignment), rows[0])
     attempt.student = student
     return attempt
+
+
+def _open_mock(student: User, exam: Exam) -> Attempt | None:
+    return next(iter(_rows.load(Attempt, _SELECT_OPEN_MOCK, [student.pk, exam.pk])), None)
+
+
+def _marking(attempt: Attempt) -> list[Any]:
+    """The domain and `_marks.COLUMNS` of each item that counts."""
+    return _rows.fetch(_MARKING, [stored(attempt.pk), attempt.is_timed])
+
+
+def _late_positions(attempt: Attempt) -> list[int]:
+    return [position for (position,) in _rows.fetch(_LATE_POSITIONS, [stored(attempt.pk)])]
 
 
 def _own_attempts(student: User) -> list[Attempt]:
@@ -143,8 +168,7 @@ def _own_attempts(student: User) -> list[Attempt]:
 
 
 def assignment_attempts(student_id: int) -> list[Attempt]:
-    """Only what `Attempt.shows_answers` reads."""
-    return with_assignments(Attempt.objects.raw(_SELECT_ASSIGNED, [student_id]))
+    return with_assignments(_rows.load(Attempt, _SELECT_ASSIGNED, [student_id]))
 
 
 def mark_reviewed(attempt: Attempt, now: datetime) -> None:

@@ -15,7 +15,17 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from examsim import arrival
 from examsim.accounts.middleware import SignedInRequest
-from examsim.attempts import _browsers, _late, access, exposure, lifecycle, protocol, saving, sql
+from examsim.attempts import (
+    _asking,
+    _browsers,
+    _late,
+    access,
+    exposure,
+    lifecycle,
+    protocol,
+    saving,
+    sql,
+)
 from examsim.attempts._audience import open_exam
 from examsim.attempts._timed_sets import is_short_set
 from examsim.attempts.models import MAX_NOTE_LENGTH, Attempt, Confidence, Ending
@@ -50,10 +60,12 @@ def room(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         if not _browsers.is_admitted(attempt, browser):
             return redirect("access_code", attempt_id)
         _browsers.admit(attempt, browser, now=now)
+    form = _asking.form_of(attempt)
+    seen = sql.seen_items(attempt) if form.is_touched else []
     context = {
         "attempt": attempt,
-        "questions": [display.asked(*prompt) for prompt in sql.prompts(attempt)],
-        "state": protocol.state(attempt, sql.seen_items(attempt), now=now),
+        "questions": [display.asked(*prompt) for prompt in form.prompts],
+        "state": protocol.state(attempt, seen, now=now),
         "max_note_length": MAX_NOTE_LENGTH,
         "confidences": Confidence,
         "is_short_set": is_short_set(attempt),
@@ -143,21 +155,8 @@ def result(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "explained": exposure.explained_positions(attempt, now=now),
         "domains": sorted(attempt.domains, key=lambda domain: domain[1].percent),
         "late": _late.account_of(attempt),
-        "is_replaced": _is_replaced_by_make_up(attempt),
     }
     return render(request, "attempts/result.html", context)
-
-
-def _is_replaced_by_make_up(attempt: Attempt) -> bool:
-    if not (assignment := attempt.assignment):
-        return False
-    later = Attempt.objects.filter(
-        student=attempt.student_id,
-        assignment__makes_up=assignment.makes_up_id or assignment.pk,
-        assignment__gt=assignment.pk,
-        assignment__deleted=False,
-    )
-    return (assignment.has_exceptions or bool(assignment.makes_up_id)) and later.exists()
 
 
 @require_GET

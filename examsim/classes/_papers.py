@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from examsim._papers.freezing import Held, paper_of, papers_of, store_paper, unlink_deleted
 from examsim._papers.layout import Block
 from examsim.accounts.models import User
-from examsim.attempts import drawing, exposure
+from examsim.attempts import drawing, sql
 from examsim.attempts._scenarios import together
 from examsim.classes._building import composing
 from examsim.classes._building.parts import parts_of
@@ -193,15 +193,15 @@ def thaw(assignment: Assignment) -> None:
 
 
 def deal(
-    assignment: Assignment, pool: Pool, student: User, dropped: Collection[int], rng: random.Random
+    assignment: Assignment, fixed: Held, student: User, dropped: Collection[int], rng: random.Random
 ) -> list[Entry]:
     """One student's questions. A dropped revision is still asked unless another can replace it."""
+    pool, paper = fixed.pool, None if assignment.parts is None else fixed
     entries, length = list(pool.entries.values()), assignment.question_count
-    paper = None if assignment.parts is None else paper_of(assignment.pk)
     if assignment.same_questions and not paper:
         return unlink_deleted(together(rng.sample(entries, len(entries))))
     without = [entry.question_id for entry in entries if entry.revision_id in dropped]
-    last_seen = {} if assignment.same_questions else exposure.last_seen(student, assignment.exam)
+    last_seen = {} if assignment.same_questions else sql.last_seen(student.pk, assignment.exam_id)
     if paper:
         drawn = composing.deal(
             paper.blocks, paper.stocks, pool, last_seen=last_seen, without=without, rng=rng

@@ -6,28 +6,21 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Max, QuerySet
 
 from examsim._papers.freezing import Held, paper_of
 from examsim.attempts import _browsers, lifecycle
-from examsim.attempts.models import GRACE, Attempt, AttemptQuerySet, Mode
-from examsim.classes import _papers, _windows, regrading
+from examsim.attempts.models import GRACE, Attempt, Mode
+from examsim.classes import _papers, _sql, _windows, regrading
 from examsim.classes._regrades import rulings
-from examsim.classes.models import Assignment, Classroom, Member, Section, SectionWindow
+from examsim.classes.models import Assignment, Member, Section, SectionWindow
 from examsim.classes.tasks import Task
-from examsim.statements import select
 
 _FIXED_WITH_THE_PAPER = (
     *("exam_id", "question_count", "same_questions", "form"),
     *("pass_mark", "partial_credit", "parts", "left_out", "is_draft"),
 )
-_SELECT_ASSIGNMENT = f"""
-    {select(Assignment)} WHERE id = %s AND NOT deleted AND EXISTS (
-        SELECT 1 FROM {Classroom._meta.db_table} class
-        WHERE class.id = classroom_id AND class.archived_at IS NULL
-    )
-"""
 
 
 @transaction.atomic
@@ -171,13 +164,11 @@ def start(
 
     `clock` is read once the locks are held, so that waiting for them costs the student no time.
     """
-    own = member.student.attempts.filter(assignment=assignment)
-    if current := lifecycle.still_open(own, now=now):
-        return current
+    for earlier in _sql.attempts_at(assignment, member.student):
+        if lifecycle.settle(earlier, now=now).is_open:
+            return earlier
     try:
-        return _start(
-            member, assignment, own, clock or (lambda: now), rng or random.Random(), browser
-        )
+        return _start(member, assignment, clock or (lambda: now), rng or random.Random(), browser)
     except ObjectDoesNotExist:
         raise lifecycle.CannotStart("You no longer have this assignment.") from None
     except IntegrityError:
@@ -189,29 +180,28 @@ def start(
 def _start(
     member: Member,
     assignment: Assignment,
-    own: AttemptQuerySet,
     clock: Callable[[], datetime],
     rng: random.Random,
     browser: str,
 ) -> Attempt:
     student = member.student
     # One start at a time for each student, so that the allowance cannot be overrun.
-    member = Member.objects.select_for_update().get(pk=member.pk)
+    member = _sql.locked_member(member.pk)
     paper = _hold(assignment)
     now = clock()
     if assignment.is_draft:
         raise Assignment.DoesNotExist
     terms = _windows.terms_of(assignment, member)
-    task = Task(assignment, member, list(own.order_by("started_at")), now, terms)
+    task = Task(assignment, member, _sql.attempts_at(assignment, student), now, terms)
     if task.open_attempt:
         return task.open_attempt
     if task.obstacle:
         raise lifecycle.CannotStart(task.obstacle)
-    pool = (paper or _papers.fix(assignment, now=now, rng=rng)).pool
+    paper = paper or _papers.fix(assignment, now=now, rng=rng)
     extra = member.extra_time(assignment.minutes)
     attempt = Attempt(
         student=student,
-        exam=assignment.exam,
+        exam_id=assignment.exam_id,
         mode=Mode.ASSIGNMENT,
         assignment=assignment,
         pass_mark=assignment.pass_mark,
@@ -225,9 +215,9 @@ def _start(
             if each["stays"] and each.get("section") in (None, member.section_id)
         ],
     )
-    log = list(regrading.log_of(assignment))
-    entries = _papers.deal(assignment, pool, student, rulings.dropped(log), rng)
-    attempt = lifecycle.begin(attempt, pool, entries, now=now, rng=rng)
+    log = list(regrading.log_of(assignment)) if _sql.has_rulings(assignment) else []
+    entries = _papers.deal(assignment, paper, student, rulings.dropped(log), rng)
+    lifecycle._store(attempt, lifecycle._lay_out(attempt, paper.pool, entries, now=now, rng=rng))
     if log:
         regrading.apply_to_new_attempt(attempt, log)
     return attempt
@@ -235,16 +225,9 @@ def _start(
 
 def _hold(assignment: Assignment) -> Held | None:
     """Keep edits and regrades out until the start is done. Returns the paper, if it is fixed."""
+    if shared := _sql.share_if_fixed(assignment):
+        return shared
+    # Of two who start at once, the first one fixes it.
+    assignment.refresh_from_db(from_queryset=_locked())
     paper = paper_of(assignment.pk)
-    if not (paper and paper.fixed_at):
-        # Of two who start at once, the first one fixes it.
-        assignment.refresh_from_db(from_queryset=_locked())
-        paper = paper_of(assignment.pk)
-        return paper if paper and paper.fixed_at else None
-    # The ORM has no shared lock, and a class's starts must not queue behind each other.
-    lock = " FOR SHARE" if connection.features.has_select_for_update else ""
-    for stored in Assignment.objects.raw(_SELECT_ASSIGNMENT + lock, [assignment.pk]):
-        for field in Assignment._meta.concrete_fields:
-            setattr(assignment, field.attname, getattr(stored, field.attname))
-        return paper
-    raise Assignment.DoesNotExist
+    return paper if paper and paper.fixed_at else None

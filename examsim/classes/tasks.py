@@ -194,6 +194,19 @@ def tasks_of_class(
     return found
 
 
+def _is_made_up(attempt: Attempt, *, now: datetime) -> bool:
+    """Whether the gradebook has a make-up in place of this attempt's assignment."""
+    assignment = attempt.assignment
+    if not (assignment and (assignment.has_exceptions or assignment.makes_up_id)):
+        return False
+    if not attempt.student.attempts.filter(assignment__makes_up=assignment.column_id).exists():
+        return False
+    members = Member.ever.filter(classroom=assignment.classroom_id, student=attempt.student_id)
+    column = [assignment.makes_up or assignment]
+    found = tasks_of_class(assignment.classroom, column, members=list(members), now=now)
+    return any(task.in_gradebook.assignment != assignment for (task,) in found.values())
+
+
 def _with_make_ups(task: Task, others: Sequence[Task]) -> Task:
     if not task.assignment.has_exceptions:
         return task

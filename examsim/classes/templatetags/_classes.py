@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.utils import timezone
 
 from examsim.accounts.models import User
 from examsim.attempts.models import Attempt
@@ -9,7 +10,7 @@ from examsim.classes import _leaving, _papers, access
 from examsim.classes._appeals import docket
 from examsim.classes._marking import piles
 from examsim.classes.models import Assignment, Classroom, Member
-from examsim.classes.tasks import Task, tasks_of_student
+from examsim.classes.tasks import Task, _is_made_up, tasks_of_student
 
 register = template.Library()
 
@@ -54,6 +55,11 @@ def as_listed(user: User, members: dict[int, Member]) -> str:
 @register.filter
 def may_change(user: User, classroom: Classroom) -> bool:
     return not classroom.archived_at and teaches(user, classroom)
+
+
+@register.filter
+def is_made_up(attempt: Attempt) -> bool:
+    return _is_made_up(attempt, now=timezone.now())
 
 
 @register.filter

@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.views import INVITED, may_sign_up
 from examsim.attempts import _browsers, lifecycle
-from examsim.classes import _leaving, _staff, access, assigning, forms, roster
-from examsim.classes.models import Assignment, Classroom
+from examsim.classes import _leaving, _sql, _staff, access, assigning, forms, roster
+from examsim.classes.models import Classroom
 from examsim.classes.views import _briefing
 
 
@@ -57,8 +57,9 @@ def leave(request: SignedInRequest, pk: int) -> HttpResponse:
 def assignment_page(request: SignedInRequest, pk: int) -> HttpResponse:
     """What a student reads before starting. POST starts. An instructor is sent on."""
     now = timezone.now()
-    assignment = get_object_or_404(Assignment.objects.select_related("classroom", "exam"), pk=pk)
-    member = request.user.memberships.filter(classroom=assignment.classroom_id).first()
+    assignment, member = _sql.assignment_and_member(pk, request.user)
+    if assignment is None:
+        raise Http404
     if member is None:
         return redirect("live", access._staffed_assignment(request.user, pk).pk)
     if assignment.is_draft:

@@ -1,13 +1,9 @@
 """What a student's timed sittings show of their pace."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import Count, Sum
-from django.db.models.functions import Least
-
-from examsim.attempts.models import Attempt, AttemptItem
 from examsim.attempts.untimed import MAX_SECONDS
+from examsim.progress._past import Past
 from examsim.psychometrics._pace import Sitting
 
 LATEST = 12
@@ -15,18 +11,14 @@ LATEST = 12
 NEARLY_ALL = 0.9
 
 
-def sittings_of(attempts: Sequence[Attempt], *, now: datetime) -> list[Sitting]:
+def sittings_of(past: Past, *, now: datetime) -> list[Sitting]:
     """Oldest first, without those that the student walked away from or sat on paper."""
-    on_screen = (a for a in attempts if a.is_timed and not a.paper_version)
-    timed = [a for a in on_screen if a.shows_answers(now)][-LATEST:]
-    seen = AttemptItem.objects.filter(attempt__in=timed, seen=True).order_by()
-    totals = seen.values_list("attempt").annotate(
-        Count("pk"), spent=Sum(Least("seconds", MAX_SECONDS))
-    )
-    work = {pk: (reached, spent) for pk, reached, spent in totals}
+    on_screen = ((a, items) for a, items in past.items if a.is_timed and not a.paper_version)
+    timed = [(a, items) for a, items in on_screen if a.shows_answers(now)][-LATEST:]
     sittings = []
-    for attempt in timed:
-        reached, spent = work.get(attempt.pk, (0, 0))
+    for attempt, items in timed:
+        times = [min(item.seconds, MAX_SECONDS) for item in items if item.seen]
+        reached, spent = len(times), sum(times)
         seconds = attempt.duration.total_seconds()
         walked_away = 2 * reached < attempt.question_count and 2 * spent < seconds
         if reached and attempt.deadline and not walked_away:

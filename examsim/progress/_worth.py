@@ -6,32 +6,33 @@ from collections.abc import Sequence
 
 from examsim.progress.log import Encounter
 from examsim.psychometrics._twins import Worth, worth_of
-from questions._bank.twins import Prompt, twins_of
+from questions._bank.twins import Prompt, Twins, twins_of
 from questions.models import Exam, Revision
 
 # An answer, as the texts of its options.
 _Texts = frozenset[str]
+_WHOLE = Worth(1, False), Worth(1, True)
 
 
 def worths(exam: Exam, encounters: Sequence[Encounter]) -> list[Worth]:
-    found = [Worth(1, encounter.part or bool(encounter.correct)) for encounter in encounters]
+    found = [Worth(1, e.part) if e.part else _WHOLE[bool(e.correct)] for e in encounters]
     in_families = {index: each for index, each in enumerate(encounters) if each.family}
     if not in_families:
         return found
-    prompts = _prompts(exam, {encounter.revision_id for encounter in in_families.values()})
+    twins = twins_of(exam)
+    prompts = _prompts(twins, {encounter.revision_id for encounter in in_families.values()})
     # A key that was seen among other options rules nothing out.
     firsts: defaultdict[tuple[str, _Texts], dict[int, int]] = defaultdict(dict)
     for index, encounter in in_families.items():
-        options = frozenset(prompts[encounter.revision_id].options)
+        options = prompts[encounter.revision_id].option_set
         firsts[encounter.family, options].setdefault(encounter.question_id, index)
     for (family, options), indexes in firsts.items():
+        if len(indexes) == 1:
+            continue
         met = [(index, encounters[index]) for index in indexes.values()]
         keys = [prompts[each.revision_id].texts(each.key) for _, each in met]
-        unmet = {
-            twin.keys
-            for twin in twins_of(exam).get(family, ())
-            if twin.question_id not in indexes and frozenset(twin.prompt.options) == options
-        }
+        alike = twins.by_key.get((family, options), {})
+        unmet = {key for key, ids in alike.items() if not ids <= indexes.keys()}
         for turn, (index, encounter) in enumerate(met[1:], 1):
             found[index] = worth_of(
                 prompts[encounter.revision_id].texts(encounter.response),
@@ -43,7 +44,10 @@ def worths(exam: Exam, encounters: Sequence[Encounter]) -> list[Worth]:
     return found
 
 
-def _prompts(exam: Exam, revision_ids: set[int]) -> dict[int, Prompt]:
-    current = {t.revision_id: t.prompt for twins in twins_of(exam).values() for t in twins}
-    older = Revision.objects.only("prompt_html").in_bulk(revision_ids - current.keys())
-    return current | {pk: Prompt.of(revision.prompt_html) for pk, revision in older.items()}
+def _prompts(twins: Twins, revision_ids: set[int]) -> dict[int, Prompt]:
+    current = twins.by_revision
+    found = {pk: current[pk].prompt for pk in revision_ids if pk in current}
+    if older := revision_ids - found.keys():
+        revisions = Revision.objects.filter(pk__in=older).values_list("pk", "prompt_html")
+        found |= {pk: Prompt.of(prompt_html) for pk, prompt_html in revisions}
+    return found

@@ -2,15 +2,21 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from operator import itemgetter
 
-from examsim.attempts._marks import COLUMNS, mark_of
+from examsim.attempts._marks import mark_of
 from examsim.attempts._sight import Sight
-from examsim.attempts.models import Attempt, AttemptItem, Ruling
+from examsim.attempts.models import Attempt, Ruling
+from examsim.progress._past import Past
 from questions._content import kinds
 
+_UNFAIR = (Ruling.CREDITED.value, Ruling.DROPPED.value)
+_REKEYED = (Ruling.REKEYED.value, Ruling.ACCEPTED.value)
 
-@dataclass(frozen=True, slots=True)
+
+# A replay makes hundreds, and a frozen one takes five times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Encounter:
     question_id: int
     revision_id: int
@@ -38,30 +44,36 @@ def encounters(
     given_away: Mapping[str, Collection[int]] | None = None,
 ) -> list[Encounter]:
     """Only what the student may know the result of."""
-    known, sight = {attempt.pk: attempt for attempt in attempts}, Sight(withheld, now)
-    rows = AttemptItem.objects.filter(attempt__in=known, question__isnull=False).values_list(
-        *("attempt", "question", "revision", "seen", "answered_at", "confidence"),
-        *("question__family", *COLUMNS),
-    )
-    found = []
-    for attempt_id, pk, revision_id, seen, at, confidence, family, *marking in rows:
-        response, key, ruling, kind, *_, overridden = marking
-        attempt = known[attempt_id]
-        if attempt.is_timed:
-            at = attempt.ended_at if seen else attempt.reviewed_at
-        if at is None or not sight.takes_in_question(attempt, pk, at):
-            continue
-        fair = seen and ruling not in (Ruling.CREDITED, Ruling.DROPPED)
-        mark = mark_of(*marking)
-        rekeyed = ruling in (Ruling.REKEYED, Ruling.ACCEPTED) or overridden is not None
-        correct = mark.correct if fair else None
-        part = float(mark.share(partial=attempt.partial_credit)) if correct is False else 0
-        if kind and kinds.named(kind).controls != "choice":
-            response = key = family = ""
-        told = bool(given_away and pk in given_away.get(str(attempt_id), ()))
-        found.append(
-            Encounter(
-                pk, revision_id, at, correct, response, confidence, rekeyed, key, family, part, told
-            )
-        )
-    return sorted(found, key=lambda encounter: encounter.at)
+    past = Past(attempts)
+    return _encounters(past, past.families(), withheld, now, given_away or {})
+
+
+def _encounters(
+    past: Past,
+    families: Mapping[int, str],
+    withheld: Collection[int],
+    now: datetime,
+    given_away: Mapping[str, Collection[int]],
+) -> list[Encounter]:
+    sight, found = Sight(withheld, now), []
+    for attempt, items in past.items:
+        is_timed, told = attempt.is_timed, given_away.get(str(attempt.pk), ())
+        for item in items:
+            _, position, pk, revision_id, seen, _, at, confidence = item[:8]
+            response, key, ruling, kind, _, _, _, overridden = marking = item[8:]
+            if is_timed:
+                at = attempt.ended_at if seen else attempt.reviewed_at
+            if pk is None or at is None or not sight.takes_in_question(attempt, pk, at):
+                continue
+            mark = mark_of(*marking)
+            correct = mark.correct if seen and ruling not in _UNFAIR else None
+            part = float(mark.share(partial=attempt.partial_credit)) if correct is False else 0
+            family = families.get(pk, "")
+            if kind and kinds.named(kind).controls != "choice":
+                response = key = family = ""
+            at = at if at.tzinfo else at.replace(tzinfo=UTC)
+            rekeyed = ruling in _REKEYED or overridden is not None
+            answer = (correct, response, confidence, rekeyed, key, family, part, pk in told)
+            found.append((at, position, Encounter(pk, revision_id, at, *answer)))
+    found.sort(key=itemgetter(0, 1))
+    return [encounter for _, _, encounter in found]

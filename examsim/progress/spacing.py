@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -16,6 +16,7 @@ from examsim.progress.log import Encounter
 # Whole days only, and the same schedule every time the log is replayed.
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
+_GUESSING, _UNSURE = Confidence.GUESSING.value, Confidence.UNSURE.value
 
 
 class _Memory(NamedTuple):
@@ -25,13 +26,13 @@ class _Memory(NamedTuple):
 
 
 def was_missed(encounter: Encounter) -> bool:
-    return not encounter.correct or encounter.confidence == Confidence.GUESSING
+    return not encounter.correct or encounter.confidence == _GUESSING
 
 
 def _rating(encounter: Encounter) -> Rating:
     if was_missed(encounter):
         return Rating.Again
-    return Rating.Hard if encounter.confidence == Confidence.UNSURE else Rating.Good
+    return Rating.Hard if encounter.confidence == _UNSURE else Rating.Good
 
 
 def schedule(encounters: Iterable[Encounter]) -> dict[int, tuple[datetime, int]]:
@@ -39,20 +40,21 @@ def schedule(encounters: Iterable[Encounter]) -> dict[int, tuple[datetime, int]]
     by_question = defaultdict(list)
     for encounter in encounters:
         by_question[encounter.question_id].append(encounter)
-    return {pk: found for pk, own in by_question.items() if (found := _schedule_as_one(own))}
+    zone = timezone.get_current_timezone()
+    return {pk: found for pk, own in by_question.items() if (found := _schedule_as_one(own, zone))}
 
 
-def _schedule_as_one(encounters: Iterable[Encounter]) -> tuple[datetime, int] | None:
+def _schedule_as_one(encounters: Iterable[Encounter], zone: tzinfo) -> tuple[datetime, int] | None:
     tried = (encounter for encounter in encounters if encounter.correct is not None)
     since_miss = list(dropwhile(lambda encounter: not was_missed(encounter), tried))
     if not since_miss:
         return None
     # fsrs counts spans of 24 hours, so it is told the student's day and not the hour.
-    zone = timezone.get_current_timezone()
-    days = [encounter.at.astimezone(zone).date() for encounter in since_miss]
     memory = _reviewed(None, Rating.Again, timedelta())
-    for encounter, (before, day) in zip(since_miss[1:], pairwise(days), strict=True):
-        memory = _reviewed(memory, _rating(encounter), day - before)
+    before = since_miss[0].at.astimezone(zone).date()
+    for encounter in since_miss[1:]:
+        day = encounter.at.astimezone(zone).date()
+        memory, before = _reviewed(memory, _rating(encounter), day - before), day
     return since_miss[-1].at.astimezone(UTC), memory.days_until_due
 
 

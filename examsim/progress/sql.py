@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection
+
 from examsim import _rows
 from examsim.attempts import sql
 from examsim.attempts.models import Attempt, AttemptItem
@@ -45,6 +47,7 @@ _ROWS = f"""
     ORDER BY item.position
 """
 _STUDIES = f"{select(Study)} WHERE student_id = %s"
+_STORE_STANDING = f"UPDATE {Study._meta.db_table} SET standing = %s, signature = %s WHERE id = %s"
 _TALLIED = f"SELECT tallied FROM {Study._meta.db_table} WHERE student_id = %s AND exam_id = %s"
 
 
@@ -89,6 +92,11 @@ def _row(item: AttemptItem, rest: Sequence[Any]) -> Row:
 
 def _studies(student_id: int) -> list[Study]:
     return _rows.load(Study, _STUDIES, [student_id])
+
+
+def _store_standing(study: Study) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_STORE_STANDING, [json.dumps(study.standing), study.signature, study.pk])
 
 
 def own_tallied(attempt: Attempt) -> dict[int, str]:

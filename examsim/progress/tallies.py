@@ -1,12 +1,10 @@
 """What the cohort's first answers say about each question. Each student is added once."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db import transaction
-
 from examsim import _rows
+from examsim.progress._adding_up import add_up
 from examsim.progress.log import Encounter
 from examsim.progress.models import Study, Tally
 from examsim.psychometrics import rasch
@@ -23,7 +21,8 @@ def counts_for(revision_ids: Iterable[int]) -> dict[int, rasch.Counts]:
         SELECT revision_id, counts FROM {Tally._meta.db_table} WHERE {_rows.is_among("revision_id")}
     """
     rows = _rows.fetch(statement, [_rows.listed(wanted)])
-    stored = {pk: rasch.Counts.from_json(json.loads(counts)) for pk, counts in rows}
+    parsed = json.loads(f"[{','.join(counts for _, counts in rows)}]")
+    stored = {pk: rasch.Counts(*counts) for (pk, _), counts in zip(rows, parsed, strict=True)}
     return dict.fromkeys(wanted, NOTHING) | stored
 
 
@@ -46,37 +45,13 @@ def add_first_answers(study: Study, encounters: Sequence[Encounter]) -> None:
     additions = rasch.contribution(
         [counts[e.revision_id] for e in first], [bool(e.correct) for e in first], is_new
     )
-    _store(study, list(zip(new, additions, strict=True)))
-
-
-@transaction.atomic
-def _store(study: Study, additions: Sequence[tuple[Encounter, rasch.Counts]]) -> None:
-    own = Study.objects.filter(pk=study.pk)
-    tallied = own.select_for_update().values_list("tallied", flat=True).first()
-    if tallied is None:
-        return
-    # Another page may have added them meanwhile.
-    new = [(e, addition) for e, addition in additions if str(e.question_id) not in tallied]
-    # In one order, so that two students with the same questions cannot deadlock.
-    ids = sorted(encounter.revision_id for encounter, _ in new)
-    Tally.objects.bulk_create((Tally(pk=pk) for pk in ids), ignore_conflicts=True)
-    locked = Tally.objects.filter(pk__in=ids).order_by("pk").select_for_update()
-    tallies = {tally.pk: tally for tally in locked}
-    for encounter, addition in new:
-        tally = tallies[encounter.revision_id]
-        tally.counts = (rasch.Counts.from_json(tally.counts) + addition).to_json()
-        # Shares are of those who chose something.
-        tally.students += bool(encounter.response)
-        tally.choices = Counter(tally.choices) + Counter(encounter.response)
-        tallied[str(encounter.question_id)] = [encounter.revision_id, encounter.response]
-    Tally.objects.bulk_create(
-        tallies.values(),
-        update_conflicts=True,
-        unique_fields=["revision"],
-        update_fields=["students", "choices", "counts"],
-    )
-    own.update(tallied=tallied)
-    study.tallied = tallied
+    waiting = list(zip(new, additions, strict=True))
+    while waiting and not add_up(study, waiting):
+        tallied = Study.objects.filter(pk=study.pk).values_list("tallied", flat=True).first()
+        if tallied is None:
+            return
+        study.tallied = tallied
+        waiting = [(e, counts) for e, counts in waiting if str(e.question_id) not in tallied]
 
 
 def shares_of_others(students: int, choices: Mapping[str, int], own: str) -> dict[str, int] | None:

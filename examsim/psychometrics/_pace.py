@@ -4,8 +4,10 @@ Their reach is the time that a mock allows for a question, over the time that th
 sitting that ran out of time shows it. Any other gives a lower bound, as spare time gets used.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -42,14 +44,20 @@ def reach_chances(sittings: Sequence[Sitting], *, length: int, seconds: float) -
         fit = np.exp(-0.5 * gaps**2) if sitting.ran_out else _normal_below(gaps)
         logs = logs + weight * np.log(fit + ODD_SITTINGS * _spread(sitting.reached))
         weight *= _FADING ** (sitting.reached / length)
-    below = _normal_below((_REACHES[:, None] - _REACHES) / _spread(length)) @ normalise(logs)
+    below = _straying(length) @ normalise(logs)
     reaches = np.exp(np.interp(_QUANTILES, below, _REACHES))
     counts, times = np.unique(np.clip(np.round(length * reaches), 1, length), return_counts=True)
     return dict(zip(counts.astype(int).tolist(), (times / times.sum()).tolist(), strict=True))
 
 
+@lru_cache(maxsize=16)
+def _straying(length: int) -> Floats:
+    """The chance that a sitting's reach is below each (rows), given the usual one (columns)."""
+    return _normal_below((_REACHES[:, None] - _REACHES) / _spread(length))
+
+
 def _spread(questions: int) -> float:
-    return float(np.sqrt(SITTING_SPREAD**2 + QUESTION_SPREAD**2 / questions))
+    return math.sqrt(SITTING_SPREAD**2 + QUESTION_SPREAD**2 / questions)
 
 
 def _normal_below(deviations: Floats) -> Floats:

@@ -21,7 +21,8 @@ LASTING_SHARE = 1 / 3
 HALF_LIFE_IN_ANSWERS = 65
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, for speed: each forecast makes hundreds.
+@dataclass(slots=True, unsafe_hash=True)
 class Exposure:
     question: int
     at: datetime
@@ -40,6 +41,12 @@ def weights(exposures: Sequence[Exposure], *, now: datetime) -> list[float]:
 def evidence_count(exposures: Sequence[Exposure]) -> float:
     """How many first answers the exposures are worth, however old they are."""
     return sum(_limit_repeats(exposures, _worths(exposures), [1.0] * len(exposures)))
+
+
+def _count_and_weights(exposures: Sequence[Exposure], now: datetime) -> tuple[float, list[float]]:
+    worths = _worths(exposures)
+    count = sum(_limit_repeats(exposures, worths, [1.0] * len(exposures)))
+    return count, _limit_repeats(exposures, worths, _recency(exposures, worths, now))
 
 
 def _worths(exposures: Sequence[Exposure]) -> list[float]:
@@ -68,11 +75,12 @@ def _recency(exposures: Sequence[Exposure], worths: list[float], now: datetime) 
     for exposure, worth in zip(exposures, worths, strict=True):
         answered += exposure.novelty if worth == 1 else 0
         answered_by[exposure.at] = answered
-    return [
-        (LASTING_SHARE + (1 - LASTING_SHARE) * 0.5 ** max((now - exposure.at) / HALF_LIFE, 0))
-        * 0.5 ** ((answered - answered_by[exposure.at]) / HALF_LIFE_IN_ANSWERS)
-        for exposure in exposures
-    ]
+    faded = {
+        at: (LASTING_SHARE + (1 - LASTING_SHARE) * 0.5 ** max((now - at) / HALF_LIFE, 0))
+        * 0.5 ** ((answered - by_then) / HALF_LIFE_IN_ANSWERS)
+        for at, by_then in answered_by.items()
+    }
+    return [faded[exposure.at] for exposure in exposures]
 
 
 def _limit_repeats(

@@ -29,7 +29,8 @@ _NODE_WEIGHTS /= _NODE_WEIGHTS.sum()
 _TOLERANCE = 1e-3
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, for speed: each forecast makes hundreds.
+@dataclass(slots=True, unsafe_hash=True)
 class Counts:
     """All that the model keeps of one question: its takers' results and abilities, summed."""
 

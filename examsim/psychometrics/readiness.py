@@ -23,7 +23,8 @@ RUST_SPREAD = 0.6
 _STRAYING = rasch.normalise(-0.5 * ((ABILITIES - ABILITIES[:, None]) / DOMAIN_SPREAD) ** 2)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, for speed: each forecast makes hundreds.
+@dataclass(slots=True, unsafe_hash=True)
 class Answer:
     counts: Counts
     domain: int | None
@@ -33,7 +34,7 @@ class Answer:
     credit: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class BankQuestion:
     counts: Counts
     domain: int | None
@@ -81,8 +82,9 @@ def forecast(
     bank_curves, answer_curves = np.split(model.curves(), [len(bank)])
 
     # From here on, tables have a row for each domain.
-    domains = list(dict.fromkeys(q.domain for q in questions))
-    member = np.array([[q.domain == domain for q in questions] for domain in domains])
+    domains: dict[int | None, int] = {}
+    rows = [domains.setdefault(q.domain, len(domains)) for q in questions]
+    member = np.arange(len(domains))[:, None] == np.array(rows)
     drawn = member[:, : len(bank)] * np.array([q.share for q in bank])
     evidence = member[:, len(bank) :] * np.array([a.weight for a in answers])
     right = evidence * np.array([a.correct if a.credit is None else a.credit for a in answers])
@@ -110,10 +112,9 @@ def forecast(
 
     reach = reach or {length: 1.0}
     # A question that is never reached scores nothing.
-    given = {
-        count: np.pad(ability @ score_chances(shares @ means, variance, count), (0, length - count))
-        for count in {length, *reach}
-    }
+    given = {count: np.zeros(length + 1) for count in {length, *reach}}
+    for count, chances in given.items():
+        chances[: count + 1] = ability @ score_chances(shares @ means, variance, count)
     scores = np.sum([chance * given[count] for count, chance in reach.items()], axis=0)
     low, high = 100 * np.searchsorted(scores.cumsum(), [0.1, 0.9]) / length
     expected = round(100 * float(scores @ np.arange(length + 1)) / length)
@@ -150,7 +151,7 @@ def score_chances(mean: Floats, variance: Floats, length: int) -> Floats:
     right, left = np.arange(length), np.arange(length)[::-1]
     odds = (mean[:, None] + right * excess) / (1 - mean[:, None] + left * excess)
     logs = np.log(odds * (left + 1) / (right + 1)).cumsum(axis=1)
-    return rasch.normalise(np.pad(logs, [(0, 0), (1, 0)]))
+    return rasch.normalise(np.column_stack([np.zeros(len(logs)), logs]))
 
 
 def _tail(scores: Floats, pass_mark: float) -> Floats:

@@ -17,18 +17,25 @@ class Prompt:
     """A revision, reduced to what twins and other revisions are matched by."""
 
     stem_hash: int
-    # In their written order.
+    # In their written order, and in none.
     options: tuple[str, ...]
+    option_set: frozenset[str]
 
     @classmethod
     def of(cls, prompt_html: Any) -> Self:
-        return cls(hash(prompt_html["stem"]), tuple(map(wording, prompt_html["options"])))
+        options = tuple(map(wording, prompt_html["options"]))
+        return cls(hash(prompt_html["stem"]), options, frozenset(options))
 
     def text(self, letter: str) -> str:
         return self.options[ascii_uppercase.index(letter)]
 
     def texts(self, letters: str) -> frozenset[str]:
-        return frozenset(map(self.text, letters))
+        return _texts(self.options, letters)
+
+
+@lru_cache(maxsize=8192)
+def _texts(options: tuple[str, ...], letters: str) -> frozenset[str]:
+    return frozenset(options[ascii_uppercase.index(letter)] for letter in letters)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +51,24 @@ class Twin:
         return prompt.stem_hash == self.prompt.stem_hash and prompt.texts(key) == self.keys
 
 
-def twins_of(exam: Exam) -> Mapping[str, Sequence[Twin]]:
-    """By the name of their family."""
+class Twins:
+    def __init__(self, families: Mapping[str, Sequence[Twin]]) -> None:
+        self.by_family = families
+        self.by_revision = {twin.revision_id: twin for own in families.values() for twin in own}
+        # For the twins of a family that have the same options: the questions with each key.
+        self.by_key: dict[tuple[str, frozenset[str]], dict[frozenset[str], set[int]]] = {}
+        for family, twins in families.items():
+            for twin in twins:
+                alike = self.by_key.setdefault((family, twin.prompt.option_set), {})
+                alike.setdefault(twin.keys, set()).add(twin.question_id)
+
+
+def twins_of(exam: Exam) -> Twins:
     return _load(exam.pk, exam.bank_version)
 
 
 @lru_cache(maxsize=32)
-def _load(exam_id: int, bank_version: uuid.UUID) -> Mapping[str, Sequence[Twin]]:
+def _load(exam_id: int, bank_version: uuid.UUID) -> Twins:
     published = Question.objects.filter(
         exam=exam_id, status=Question.Status.PUBLISHED, revision__isnull=False
     )
@@ -62,4 +80,4 @@ def _load(exam_id: int, bank_version: uuid.UUID) -> Mapping[str, Sequence[Twin]]
     for family, pk, revision_id, prompt_html, key, fact in rows.order_by("pk"):
         prompt = Prompt.of(prompt_html)
         families[family].append(Twin(pk, revision_id, prompt, prompt.texts(key), fact.strip()))
-    return dict(families)
+    return Twins(dict(families))

@@ -28,7 +28,7 @@ def add_tables_of_misses(
     """A right answer's table is folded, so it can wait wherever it is sure to have a row."""
     for card in cards:
         if card.family and card.item.correct:
-            twins = twins_of(attempt.exam).get(card.family, ())
+            twins = twins_of(attempt.exam).by_family.get(card.family, ())
             current = (twin for twin in twins if twin.revision_id == card.item.revision_id)
             card.table_waits = any(twin.deciding_fact for twin in current)
     add_tables(attempt, [card for card in cards if not card.table_waits], withheld)
@@ -36,7 +36,7 @@ def add_tables_of_misses(
 
 class _Knowledge:
     def __init__(self, attempt: Attempt, cards: Sequence[Card], withheld: Collection[int]) -> None:
-        self._families = twins_of(attempt.exam)
+        self._families = twins_of(attempt.exam).by_family
         self._only_shown = not attempt.exam_is_open
         missed = self._twins_of(card for card in cards if card.item.correct is False)
         met = meetings(attempt, self._twins_of(cards), missed)

@@ -8,25 +8,33 @@ from examsim.attempts._stock import Stock
 from questions._bank.pool import Pool
 
 
-def fresh_mocks(pool: Pool, used: Collection[int], length: int) -> int:
-    """How many more mocks can follow the blueprint with no repeat."""
-    stock, quotas = Stock(pool, used), drawing.quotas(pool, length, seen=used)
-    return min((stock.forms(pk, quota) for pk, quota in quotas.items() if quota), default=0)
+class Unused:
+    """What a student has not used of a pool, and what a mock of `length` takes from each domain."""
+
+    def __init__(self, pool: Pool, used: Collection[int], length: int) -> None:
+        self.pool, self.stock = pool, Stock(pool, used)
+        self.quotas = drawing._quotas(pool, length, Stock(pool, ()), self.stock)
+
+    @property
+    def fresh_mocks(self) -> int:
+        """How many more mocks can follow the blueprint with no repeat."""
+        forms = (self.stock.forms(pk, quota) for pk, quota in self.quotas.items() if quota)
+        return min(forms, default=0)
 
 
 class Reserve:
     """Gives out unused questions for as long as `mocks` fresh forms can still be drawn."""
 
-    def __init__(self, pool: Pool, used: Collection[int], length: int, *, mocks: int) -> None:
-        self._pool, self._mocks, self._stock = pool, mocks, Stock(pool, used)
+    def __init__(self, unused: Unused, *, mocks: int) -> None:
+        self._pool, self._mocks, self._stock = unused.pool, mocks, unused.stock
         self._taken: Counter[tuple[int | None, str]] = Counter()
         self._slack = {
             pk: max(0, self._stock.usable(pk, mocks) - mocks * quota)
-            for pk, quota in drawing.quotas(pool, length, seen=used).items()
+            for pk, quota in unused.quotas.items()
         }
         # How many more it will give. A mock holds one of a family, so twins beyond those are free.
         self.spare = sum(
-            slack + self._stock.usable(pk, len(pool)) - self._stock.usable(pk, mocks)
+            slack + self._stock.usable(pk, len(self._pool)) - self._stock.usable(pk, mocks)
             for pk, slack in self._slack.items()
         )
 

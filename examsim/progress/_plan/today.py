@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from examsim.progress._plan.reserve import Reserve
+from examsim.progress._plan.reserve import Reserve, Unused
 from examsim.progress.standing import Standing
 from questions._bank.pool import Pool
 from questions.models import MAX_FORM_LENGTH, Exam
@@ -59,7 +59,7 @@ def new_questions(
     rng: random.Random,
 ) -> list[int]:
     """Shared among the domains by what each stands to gain, and leaving `mocks` fresh forms."""
-    reserve = Reserve(pool, used, standing.length, mocks=mocks)
+    reserve = Reserve(Unused(pool, used, standing.length), mocks=mocks)
     met = Counter(pool.entries[pk].family for pk in used if pk in pool.entries)
     offers = [
         _offers(_unmet_first(pool, domain_id, used, met, rng), gain, reserve)

@@ -4,9 +4,11 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import VALID_KEY_CHARS
 from django.contrib.sessions.models import Session
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from examsim import _rows
 from examsim.accounts.models import User
@@ -24,6 +26,22 @@ class SessionStore(db.SessionStore):
         rows = _first_read(_SELECT_SESSION, [self.session_key, now])
         # Django deals with a key that is unknown or has expired.
         return self.decode(rows[0][0]) if rows else super().load()
+
+    def cycle_key(self) -> None:
+        """The new key comes with the response's save. Django would write the session twice."""
+        data = dict(self.items())
+        self.flush()
+        self.update(data)
+
+    def _get_new_session_key(self) -> str:
+        """Without asking whether it is taken, since `create` tries again if so."""
+        return get_random_string(32, VALID_KEY_CHARS)
+
+    @classmethod
+    def clear_expired(cls) -> None:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {Session._meta.db_table} WHERE expire_date < %s", [now])
 
 
 def _first_read(statement: str, values: list[Any]) -> list[Any]:

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from ipaddress import ip_address, ip_network
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -22,6 +23,13 @@ WINDOW = timedelta(minutes=10)
 # From all addresses together, against one who has many.
 _TRIES_FROM_ANYWHERE = 300
 _COOKIE = "known_browser"
+# Written out, since a whole year group signs in, or gives an access code, at once.
+_TABLE = SignInTry._meta.db_table
+_INSERT_TRY = f"INSERT INTO {_TABLE} (bucket, account, at) VALUES (%s, %s, %s) RETURNING id"
+_COUNT_TRIES = f"""
+    SELECT (SELECT COUNT(*) FROM {_TABLE} WHERE bucket = %s),
+        (SELECT COUNT(*) FROM {_TABLE} WHERE account = %s)
+"""
 
 
 def _digest(*parts: str) -> str:
@@ -52,12 +60,16 @@ def bucket_for(request: HttpRequest, username: str) -> str:
 
 def admit(bucket: str, *, now: datetime, account: str = "", most: int | None = None) -> bool:
     """Counts the try before the password is checked, so that parallel guesses gain nothing."""
-    SignInTry.objects.filter(at__lte=now - WINDOW).delete()
-    this_try = SignInTry.objects.create(bucket=bucket, account=account, at=now)
-    is_too_many = most and SignInTry.objects.filter(account=account).count() > most
-    if not is_too_many and SignInTry.objects.filter(bucket=bucket).count() <= TRIES:
+    stored = connection.ops.adapt_datetimefield_value
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {_TABLE} WHERE at <= %s", [stored(now - WINDOW)])
+        cursor.execute(_INSERT_TRY, [bucket, account, stored(now)])
+        [(this_try,)] = cursor.fetchall()
+        cursor.execute(_COUNT_TRIES, [bucket, account if most else None])
+        [(from_here, from_anywhere)] = cursor.fetchall()
+    if from_here <= TRIES and from_anywhere <= (most or 0):
         return True
-    this_try.delete()
+    SignInTry.objects.filter(pk=this_try).delete()
     return False
 
 
@@ -78,7 +90,8 @@ def _locked(users: Iterable[User], *, now: datetime) -> list[User]:
 
 
 def forgive(bucket: str) -> None:
-    SignInTry.objects.filter(bucket=bucket).delete()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {_TABLE} WHERE bucket = %s", [bucket])
 
 
 def unlock(username: str) -> None:

@@ -231,9 +231,10 @@ class Demands(NamedTuple):
 
 def demands_of(assignment: Assignment) -> Demands:
     paper = paper_of(assignment.pk)
-    entries = (
-        paper.pool.entries.values() if paper and paper.fixed_at else plan_of(assignment).entries
-    )
+    if paper and paper.fixed_at:
+        entries = list(paper.pool.entries.values())
+    else:
+        entries = draft_from(assignment, _available(assignment, assignment.exam, paper)).entries
     names = {entry.kind for entry in entries if entry.weight}
     # That "Select N" is all or nothing goes without saying.
     notable = names if assignment.partial_credit else names.difference(kinds.UNNAMED)

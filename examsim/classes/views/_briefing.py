@@ -31,12 +31,14 @@ def respond(
     now: datetime,
 ) -> HttpResponse:
     """An open page names the edition that it shows, and gets no content while that is current."""
-    if (shown := request.GET.get("edition")) and request.htmx:
-        task = tasks.Task(assignment, member, [], now, _windows.terms_of(assignment, member))
-        if shown == _edition(task):
-            return _dated(HttpResponse(status=HTTPStatus.NO_CONTENT))
-    own = tasks.tasks_of_class(assignment.classroom, [assignment], members=[member], now=now)
-    task, demands = own[member][0], _papers.demands_of(assignment)
+    task = tasks.Task(assignment, member, [], now, _windows.terms_of(assignment, member))
+    if request.htmx and request.GET.get("edition") == _edition(task):
+        return _dated(HttpResponse(status=HTTPStatus.NO_CONTENT))
+    # Regrades and make-ups matter here only to one who has sat it.
+    if request.user.attempts.filter(assignment=assignment).exists():
+        own = tasks.tasks_of_class(assignment.classroom, [assignment], members=[member], now=now)
+        task = own[member][0]
+    demands = _papers.demands_of(assignment)
     opening = replace(task, now=max(now, task.window.opens_at))
     context = {
         "task": task,
@@ -44,7 +46,8 @@ def respond(
         "demands": demands,
         "code_error": code_error,
         "typed_code": "" if code_error else request.POST.get("access_code", "")[:100],
-        "log": allowing.log_of(assignment, member).filter(assignment__is_draft=False),
+        "log": assignment.has_exceptions
+        and allowing.log_of(assignment, member).filter(assignment__is_draft=False),
         "may_start": not (task.open_attempt or opening.obstacle),
         "edition": _edition(task),
         "opens_at": milliseconds(task.window.opens_at),

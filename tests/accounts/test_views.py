@@ -252,3 +252,13 @@ def test_a_deactivated_account_is_signed_out(student_client, student):
     assert student_client.get("/history/").status_code == 200
     User.objects.filter(pk=student.pk).update(is_active=False)
     assert student_client.get("/history/").status_code == 302
+
+
+def test_signing_in_replaces_a_visitors_session_and_keeps_what_it_held(client, student):
+    visit = client.session
+    visit["invited"] = "abc"
+    visit.save()
+    client.post("/accounts/login/", {"username": student.username, "password": PASSWORD})
+    assert Session.objects.get().pk == client.session.session_key != visit.session_key
+    assert client.session["invited"] == "abc"
+    assert client.get("/history/").status_code == 200

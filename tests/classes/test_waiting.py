@@ -51,12 +51,12 @@ def allow(assignment, **fields):
 
 
 def test_an_unchanged_page_is_told_only_the_time_even_once_it_has_opened(
-    waiter, upcoming, django_assert_max_num_queries, monkeypatch
+    waiter, upcoming, django_assert_max_num_queries, time_machine
 ):
     check = checker(waiter, upcoming)
     with django_assert_max_num_queries(4):
         assert check().status_code == HTTPStatus.NO_CONTENT
-    monkeypatch.setattr(timezone, "now", lambda: upcoming.opens_at)
+    time_machine.move_to(upcoming.opens_at, tick=False)
     reply = check()
     assert reply.status_code == HTTPStatus.NO_CONTENT
     assert int(reply["X-Server-Time"]) == pytest.approx(upcoming.opens_at.timestamp() * 1000, abs=1)

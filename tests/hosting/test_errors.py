@@ -68,9 +68,14 @@ def test_a_fault_is_told_to_the_log_alone(student_client, log):
 
 def test_a_session_that_cannot_be_saved_is_an_outage(client, student, log):
     fields = {"username": "student", "password": factories.PASSWORD}
-    with failing_at('UPDATE "django_session"', OperationalError("database or disk is full")):
+    full = OperationalError("database or disk is full")
+    client.force_login(student)
+    with failing_at('UPDATE "django_session"', full):
         assert client.post("/accounts/login/", fields).status_code == 503
     assert log() == ["ERROR The database is unavailable: database or disk is full"]
+    with failing_at('INSERT INTO "django_session"', full):
+        newcomer = Client(raise_request_exception=False)
+        assert newcomer.post("/accounts/login/", fields).status_code == 503
 
 
 def test_a_long_outage_is_logged_again():

@@ -22,7 +22,7 @@ from examsim.attempts.models import Attempt
 
 _COOKIE = "exam_browser"
 _MOST_REMEMBERED = 10
-# An open room is heard from twice a minute, or once a minute from a tab in the background.
+# An assignment's open room is heard from at least once a minute.
 SILENCE = timedelta(seconds=90)
 
 
@@ -62,9 +62,15 @@ def is_admitted(attempt: Attempt, browser: str) -> bool:
     return known or not (attempt.assignment and attempt.assignment.access_code)
 
 
+def is_news(attempt: Attempt, browser: str) -> bool:
+    """Whether `hear` may have anything to do."""
+    is_watched = attempt.assignment_id and attempt.is_open and (browser or attempt.browsers)
+    return bool(is_watched) and not _is_latest(attempt, browser)
+
+
 def hear(attempt: Attempt, browser: str, *, now: datetime) -> None:
     """A request from an open room. The attempt's lock must be held."""
-    if not (attempt.assignment_id and attempt.is_open and (browser or attempt.browsers)):
+    if not is_news(attempt, browser):
         return
     if not is_admitted(attempt, browser):
         raise NeedsCode

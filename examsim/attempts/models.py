@@ -103,6 +103,8 @@ class Attempt(models.Model):
     # [name, since when] for each that has had it open, the latest last: see `_browsers`.
     browsers = models.JSONField(default=list, db_default=[])
     two_browsers_at = models.DateTimeField(null=True)
+    # How many saves it has had. A page that knows of as many has missed nothing.
+    saves = models.PositiveIntegerField(default=0, db_default=0)
     # The letter of the printed version, if it was sat on paper. Its times are when it was entered.
     paper_version = models.CharField(max_length=1, blank=True, db_default="")
     # The review shows every question, even those never reached.

@@ -22,6 +22,8 @@ class Message:
     seconds: dict[int, int]
     end: End
     wants_every_item: bool
+    # `Attempt.saves` as the page last heard it. An earlier release's page does not say.
+    known: int | None = None
 
 
 class BadMessage(ValueError):
@@ -43,6 +45,7 @@ def parse(form: Mapping[str, Any]) -> Message:
             seconds={_position(int(at)): _whole(spent) for at, spent in seconds.items()},
             end=End(form.get("end", "")),
             wants_every_item=form.get("all") == "1",
+            known=_whole(int(form["known"])) if form.get("known") else None,
         )
     except _TooLong:
         raise
@@ -74,6 +77,7 @@ def state(attempt: Attempt, items: Iterable[AttemptItem], *, now: datetime) -> d
         "attempt": str(attempt.pk),
         "now": milliseconds(now),
         "deadline": milliseconds(attempt.deadline or now),
+        "saves": attempt.saves,
         "ended": not attempt.is_open,
         # What becomes of a response that was given in time but arrives after the end.
         "late": "waits" if attempt.assignment_id else "counts",

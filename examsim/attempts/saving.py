@@ -82,7 +82,7 @@ def save(
 
     `seconds` is the total time on each question shown. `now` is when the request arrived.
     """
-    attempt = sql.locked_attempt(attempt_id, student.pk)
+    attempt = sql._attempt_being_saved(attempt_id, student.pk)
     if attempt is None or not attempt.is_timed:
         raise Attempt.DoesNotExist
     if attempt.has_expired(now):

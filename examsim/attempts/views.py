@@ -18,12 +18,12 @@ from examsim.accounts.middleware import SignedInRequest
 from examsim.attempts import (
     _asking,
     _browsers,
+    _exchange,
     _late,
     access,
     exposure,
     lifecycle,
     protocol,
-    saving,
     sql,
 )
 from examsim.attempts._audience import open_exam
@@ -110,26 +110,15 @@ def sync(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         get_token(request)
         return HttpResponse(status=204)
     try:
-        message = protocol.parse(request.POST)
-        receipt = saving.save(
-            request.user,
-            attempt_id,
-            message.changes,
-            seconds=message.seconds,
-            end=message.end,
-            browser=_browsers.named_by(request),
-            now=now,
-        )
+        message, browser = protocol.parse(request.POST), _browsers.named_by(request)
+        reply = _exchange.reply_to(message, request.user, attempt_id, browser=browser, now=now)
     except protocol.BadMessage as error:
         return HttpResponse(str(error), content_type="text/plain", status=error.status)
     except _browsers.NeedsCode:
         return HttpResponse(status=HTTPStatus.LOCKED)
     except Attempt.DoesNotExist:
         raise Http404 from None
-    attempt, items = receipt.attempt, receipt.items
-    if message.wants_every_item:
-        items = [*items, *sql.seen_items(attempt)]
-    return JsonResponse(protocol.state(attempt, items, now=now) | {"refused": receipt.refused})
+    return JsonResponse(reply)
 
 
 @require_POST

@@ -50,12 +50,13 @@ function receiptIn(xhr, attempt) {
  * Send what is waiting. Only a receipt empties the outbox: never a sign-in page or a proxy's.
  * Resolves to {receipt} or {trouble}.
  */
-export async function deliver(attempt, outbox, { seconds = {}, end = "", all = false } = {}) {
+export async function deliver(attempt, outbox, { seconds = {}, end = "", all = false, known = "" } = {}) {
   const batch = nextBatch(outbox);
   const values = {
     changes: JSON.stringify(batch),
     seconds: JSON.stringify(seconds),
     all: all ? "1" : "",
+    known,
     // The exam ends only in a request that carries every waiting answer.
     end: batch.length === outbox.changes.length ? end : "",
   };

@@ -182,7 +182,7 @@ const openNavigator = () => grid.open(Math.max(current, 1));
 
 async function discard() {
   // Sent first, so that the questions that were shown count as seen.
-  await sitting.send();
+  await sitting.flush();
   $("discard-trouble").hidden = !sitting.trouble;
   if (!sitting.trouble && $("discard-dialog").open) $("discard-form").requestSubmit();
 }

@@ -5,8 +5,10 @@ import { deliver, deliverBlind, Trouble } from "./delivery.js";
 import { Outbox } from "./outbox.js";
 import { Pacer, PATIENCE_MS } from "./pacer.js";
 
-// The longest silence. Every receipt holds the deadline, so extra time shows within a minute.
-const HEARTBEAT_MS = 30_000;
+// The longest silence in an assignment, so that extra time and messages show within a minute.
+const HEARTBEAT_MS = 55_000;
+// The same where there is no instructor. It is also how old the server's times on questions get.
+const QUIET_HEARTBEAT_MS = 300_000;
 const FOLLOW_UP_MS = 300;
 const LONGEST_RETRY_MS = 4000;
 
@@ -31,7 +33,10 @@ export class Sitting extends EventTarget {
   #timeWasUp = false;
   #wantsAll = false;
   #failures = 0;
-  #heartbeat;
+  #heartbeatMs;
+  // How many saves the server had had, as of what is held.
+  #known;
+  #secondsSentAt = -Infinity;
   // Replies can overtake one another, so requests are numbered.
   #lastSent = 0;
   #lastAnswered = 0;
@@ -44,6 +49,8 @@ export class Sitting extends EventTarget {
     this.outbox = new Outbox(user, this.id);
     this.clock = new ServerClock(state.now);
     this.lateAnswersWait = state.late === "waits";
+    this.#heartbeatMs = this.lateAnswersWait ? HEARTBEAT_MS : QUIET_HEARTBEAT_MS;
+    this.#known = state.saves;
     if (journal) {
       this.outbox.restore(journal.changes);
       this.#absorb({ ended: false, items: journal.held });
@@ -157,7 +164,7 @@ export class Sitting extends EventTarget {
     this.#changed();
   }
 
-  /** Time on a question travels with the next request, and never causes one. */
+  /** Time on a question travels with the next change, and never causes a request. */
   spend(position, seconds) {
     this.#seconds[position] = (this.#seconds[position] ?? 0) + seconds;
   }
@@ -179,19 +186,24 @@ export class Sitting extends EventTarget {
     this.#pacer.within(delay);
   }
 
+  /** Sends the times too, as before discarding. */
+  flush() {
+    this.#wantsAll = true;
+    return this.send();
+  }
+
   /** One exchange with the server, now. It asks for the next if one is needed. */
   async send() {
     if (this.isOver) return;
-    clearTimeout(this.#heartbeat);
-    this.#heartbeat = setTimeout(() => this.catchUp(), HEARTBEAT_MS);
     const [number, sentAt] = [++this.#lastSent, performance.now()];
-    const message = { seconds: this.#unsavedSeconds(), end: this.#end, all: this.#wantsAll };
+    const message = this.#message(sentAt);
     this.#wantsAll = false;
     if (message.end) this.outbox.load();
     // At the end there is no time to wait for a stuck request to give up.
     if (message.end && !this.outbox.isEmpty) this.#pacer.within(PATIENCE_MS);
 
     const { receipt, trouble = null } = await deliver(this.id, this.outbox, message);
+    if (receipt && message.seconds) this.#secondsSentAt = sentAt;
     if (receipt) this.#absorb(receipt);
     else this.#wantsAll ||= message.all;
     if (number > this.#lastAnswered) {
@@ -200,11 +212,21 @@ export class Sitting extends EventTarget {
       this.#failures = trouble ? this.#failures + 1 : 0;
       if (receipt) {
         this.deadline = receipt.deadline;
+        this.#known = receipt.saves;
         this.clock.correct(receipt.now, sentAt);
       }
     }
-    this.#pacer.within(this.#pause());
+    // Set after the reply: a background tab delays a chain of timers by a minute, but not one timer.
+    this.#pacer.within(this.#pause(performance.now() - sentAt));
     this.#changed();
+  }
+
+  /** A heartbeat leaves the times out while they are recent, so that the server need not write. */
+  #message(now) {
+    const [end, all] = [this.#end, this.#wantsAll || this.#known === undefined];
+    const isHeartbeat = this.outbox.isEmpty && !end && !all;
+    const canWait = isHeartbeat && now - this.#secondsSentAt < QUIET_HEARTBEAT_MS;
+    return { seconds: canWait ? undefined : this.#unsavedSeconds(), end, all, known: this.#known };
   }
 
   get #end() {
@@ -212,13 +234,13 @@ export class Sitting extends EventTarget {
     return this.remaining <= 0 ? "time" : "";
   }
 
-  #pause() {
+  #pause(sinceSent) {
     if (this.trouble) {
       // Spread out, so that a whole class does not return at the same instant.
       const longest = Math.min(500 * 2 ** this.#failures, LONGEST_RETRY_MS);
       return longest * (0.5 + Math.random() / 2);
     }
-    return this.#end || !this.outbox.isEmpty ? FOLLOW_UP_MS : Infinity;
+    return this.#end || !this.outbox.isEmpty ? FOLLOW_UP_MS : this.#heartbeatMs - sinceSent;
   }
 
   #absorb({ ended, items, messages = [] }) {

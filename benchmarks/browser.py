@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import aiohttp
+from aiohttp.abc import AbstractCookieJar
 from yarl import URL
 
 from benchmarks.reporting import Failure
@@ -14,7 +15,8 @@ from benchmarks.reporting import Failure
 PAGE_TIMEOUT = 120
 # The server closes a connection after 30 idle seconds. A browser that loses that race sends its
 # request again unseen; this one closes first, so that it never has to hide a failure.
-IDLE_SECONDS = 25
+SERVER_IDLE_SECONDS = 30
+IDLE_SECONDS = SERVER_IDLE_SECONDS - 5
 
 
 class BadResponse(Failure):
@@ -40,13 +42,8 @@ class Page:
 class Browser:
     def __init__(self, site_url: str, *, patience: int = PAGE_TIMEOUT) -> None:
         self._site, self._patience = URL(site_url), patience
-        self._session = aiohttp.ClientSession(
-            self._site,
-            connector=aiohttp.TCPConnector(keepalive_timeout=IDLE_SECONDS),
-            # "Unsafe" lets an IP address have cookies.
-            cookie_jar=aiohttp.CookieJar(unsafe=True),
-            headers={"Accept-Encoding": "gzip"},
-        )
+        # "Unsafe" lets an IP address have cookies.
+        self._session = self._connected(aiohttp.CookieJar(unsafe=True))
         cookies = {"time_zone": "Europe%2FLondon", "csrftoken": secrets.token_hex(16)}
         self._session.cookie_jar.update_cookies(cookies, self._site)
 
@@ -55,6 +52,11 @@ class Browser:
 
     async def __aexit__(self, *exception: object) -> None:
         await self._session.close()
+
+    async def hang_up(self) -> None:
+        """As after a silence: the next request needs a new connection."""
+        await self._session.close()
+        self._session = self._connected(self._session.cookie_jar)
 
     async def get(self, path: str) -> Page:
         return await self._request("GET", path, None, {}, self._patience)
@@ -85,6 +87,14 @@ class Browser:
         if page.path != then:
             raise BadResponse(path, "signing in was refused")
         return page
+
+    def _connected(self, cookies: AbstractCookieJar) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            self._site,
+            connector=aiohttp.TCPConnector(keepalive_timeout=IDLE_SECONDS),
+            cookie_jar=cookies,
+            headers={"Accept-Encoding": "gzip"},
+        )
 
     @property
     def _csrf_token(self) -> str:

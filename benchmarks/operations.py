@@ -57,9 +57,10 @@ class Student:
             raise BadResponse(self.room.path, "the receipt holds another answer")
 
     async def heartbeat(self) -> None:
-        items = (await self.room.heartbeat())["items"]
-        if {int(position): item["response"] for position, item in items.items()} != self.plan:
-            raise BadResponse(self.room.path, "the heartbeat holds other answers")
+        expected = (self.room.deadline, QUESTIONS, {})
+        receipt = await self.room.heartbeat()
+        if (receipt["deadline"] / 1000, receipt["saves"], receipt["items"]) != expected:
+            raise BadResponse(self.room.path, "the heartbeat tells of a change")
 
     async def finish(self) -> None:
         await self.room.send(hand_in=True)

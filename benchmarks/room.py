@@ -13,6 +13,9 @@ from benchmarks.browser import BadResponse, Browser, Page
 QUESTIONS = 65
 # htmx's timeout in templates/document.html.
 PATIENCE_SECONDS = 15
+# The longest silence in an assignment, and in a mock: see static/attempts/sitting.js.
+HEARTBEAT_SECONDS = 55
+QUIET_HEARTBEAT_SECONDS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +32,17 @@ class Room:
         if not (state := re.search(r'<script id="state"[^>]*>(.*?)</script>', page.text)):
             raise BadResponse(page.path, "the exam page holds no state")
         self.browser, self.path = browser, page.path
-        self.attempt: str = json.loads(state[1])["attempt"]
-        self.deadline: float = json.loads(state[1])["deadline"] / 1000
+        held = json.loads(state[1])
+        self.attempt: str = held["attempt"]
+        self.deadline: float = held["deadline"] / 1000
+        is_assigned = held["late"] == "waits"
+        self.heartbeat_seconds = HEARTBEAT_SECONDS if is_assigned else QUIET_HEARTBEAT_SECONDS
+        # Release 1.0.0, which is measured too, keeps no count.
+        self.known: int | None = held.get("saves")
         self.ended = False
         self.outbox: list[Answer] = []
         self.acknowledged: list[Answer] = []
-        self._picks = [int(pick) for pick in re.findall(r'data-pick="(\d+)"', page.text)]
+        self.picks = [int(pick) for pick in re.findall(r'data-pick="(\d+)"', page.text)]
         self._rng = random.Random(self.attempt)
         self._position = self._stamp = 0
         self._seconds = Counter[int]()
@@ -52,22 +60,38 @@ class Room:
             self._spend(2)
         self._position = self.next_position
         self._spend(self._rng.randint(10, 50))
-        value = value or "".join(sorted(self._rng.sample("ABCD", self._picks[self._position - 1])))
+        value = value or "".join(sorted(self._rng.sample("ABCD", self.picks[self._position - 1])))
+        self.choose(self._position, value)
+
+    def choose(self, position: int, value: str) -> None:
         self._stamp = max(int(time.time() * 1000), self._stamp + 1)
-        self.outbox.append(Answer(self._position, value, self._stamp))
+        self.outbox.append(Answer(position, value, self._stamp))
 
     async def heartbeat(self) -> dict[str, Any]:
+        return await self.send(seconds={})
+
+    async def catch_up(self) -> dict[str, Any]:
+        """As the page opens or regains the focus, and at the final review."""
         if self._position:
             self._spend(1)
         return await self.send(every_item=True)
 
-    async def send(self, *, every_item: bool = False, hand_in: bool = False) -> dict[str, Any]:
+    async def send(
+        self,
+        *,
+        every_item: bool = False,
+        hand_in: bool = False,
+        seconds: dict[int, int] | None = None,
+    ) -> dict[str, Any]:
         """One exchange. Only a receipt empties the outbox."""
         batch = list(self.outbox)
+        if seconds is None:
+            seconds = {at: self._seconds[at] for at in sorted(self._unsent_seconds)}
         form = {
             "changes": json.dumps([{"field": "response", **asdict(answer)} for answer in batch]),
-            "seconds": json.dumps({at: self._seconds[at] for at in sorted(self._unsent_seconds)}),
+            "seconds": json.dumps(seconds),
             "all": "1" if every_item else "",
+            "known": "" if self.known is None else str(self.known),
             "end": "now" if hand_in else "time" if time.time() >= self.deadline else "",
         }
         path = f"{self.path}sync/"
@@ -76,9 +100,10 @@ class Room:
         if receipt["refused"]:
             raise BadResponse(path, "an answer was refused")
         self.deadline, self.ended = receipt["deadline"] / 1000, receipt["ended"]
+        self.known = receipt.get("saves")
         self.acknowledged += batch
         del self.outbox[: len(batch)]
-        self._unsent_seconds.clear()
+        self._unsent_seconds -= seconds.keys()
         return receipt
 
     def _spend(self, seconds: int) -> None:

@@ -76,9 +76,9 @@ def plan_answers(attempt_id: str) -> tuple[dict[int, str], int]:
     return plan, sum(plan[item.position] == item.as_shown(item.key) for item in items)
 
 
-def backdate(attempt_ids: Sequence[str]) -> None:
+def backdate(attempt_ids: Sequence[str], *, seconds: int = 3600) -> None:
     """The server ignores time on a question that exceeds the attempt's age, which saves it work."""
-    earlier = F("started_at") - timedelta(hours=1)
+    earlier = F("started_at") - timedelta(seconds=seconds)
     Attempt.objects.filter(pk__in=attempt_ids).update(started_at=earlier)
 
 

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 from statistics import median
 
-from benchmarks import operations, postgres, seeding, servers
+from benchmarks import operations, paced, postgres, seeding, servers
 from benchmarks.browser import Browser
 from benchmarks.reporting import Report, against, progress
 
@@ -22,6 +22,8 @@ TARGETS = {
     "heartbeat": 0.7,
     "dashboard": 2.5,
     "dashboard after a finish": 7.5,
+    "paced_mock": 100,
+    "paced_assignment": 150,
 }
 # The JSON has these under `other_ratios`, and the rest under `ratios`.
 OTHERS = ("heartbeat", "dashboard after a finish", "dashboard")
@@ -65,6 +67,8 @@ async def _one_round(
     async for measured in group.sit():
         yield measured
     yield "start_assignment", await form.start_only()
+    yield "paced_mock", await paced.cost_of_a_sitting(group)
+    yield "paced_assignment", await paced.cost_of_a_sitting(form)
 
 
 async def _floor_visitor(stack: AsyncExitStack, floor: servers.Server) -> operations.Operation:

@@ -60,7 +60,7 @@ MIDDLEWARE = [
     "examsim.hosting.middleware.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "examsim.hosting._policy.SetPolicy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "examsim.hosting.middleware.RefuseBadRequests",
     "django.contrib.sessions.middleware.SessionMiddleware",

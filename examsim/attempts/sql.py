@@ -56,8 +56,10 @@ def stored(attempt_id: UUID) -> Any:
 
 
 _SELECT_ATTEMPT = f"{select(Attempt)} WHERE id = %s AND student_id = %s"
-_COUNT_SAVE = f"UPDATE {_ATTEMPTS} AS t SET saves = saves + 1 WHERE id = %s AND student_id = %s"
-_COUNT_AND_SELECT = f"{_COUNT_SAVE} RETURNING {columns(Attempt, 't')}"
+_COUNT_SAVE = f"""
+    UPDATE {_ATTEMPTS} SET saves = saves + 1 WHERE id = %s AND student_id = %s
+    RETURNING {columns(Attempt, _ATTEMPTS)}
+"""
 _SELECT_WITH_EXAM = f"""
     SELECT {columns(Attempt, "attempt")}, {columns(Exam, "exam")}, {columns(_Assignment, "task")}
     FROM {_ATTEMPTS} attempt JOIN {Exam._meta.db_table} exam ON exam.id = attempt.exam_id
@@ -140,12 +142,7 @@ def _unlocked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
 
 def _attempt_being_saved(attempt_id: UUID, student_id: int) -> Attempt | None:
     """Counts one more save, which locks the row."""
-    values = [stored(attempt_id), student_id]
-    if connection.vendor == "postgresql":
-        return next(iter(_rows.load(Attempt, _COUNT_AND_SELECT, values)), None)
-    with connection.cursor() as cursor:
-        cursor.execute(_COUNT_SAVE, values)
-    return locked_attempt(attempt_id, student_id)
+    return next(iter(_rows.load(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id])), None)
 
 
 def _own_attempt(student: User, attempt_id: UUID) -> Attempt | None:

@@ -13,7 +13,7 @@ def test_a_message_arrives_outlasts_a_reload_and_stays_dismissed(
     log = room.page.get_by_role("log", name="Messages")
     for text in ("First <b>one</b>", "Second one"):
         _announcing.announce(assignment, text, stays=False, by=instructor, now=server_clock.now())
-    room.let_pass(seconds=31)
+    room.let_pass(seconds=56)
     expect(log).to_contain_text("First <b>one</b>")
 
     room.page.reload()

@@ -78,22 +78,16 @@ def test_the_final_review_knows_what_was_answered_on_another_device(room, room_f
     expect(room.cell(4)).to_have_accessible_name("Question 4, answered", timeout=10_000)
 
 
-def test_a_heartbeat_goes_only_after_a_silence(room):
-    def heartbeats():
-        return sum(b"all=1" in (each.post_data_buffer or b"") for each in sent)
-
+def test_a_heartbeat_brings_another_devices_answer_and_takes_the_time_spent(room, room_for):
+    phone = room_for(room.attempt)
     room.answer(1, "B")
     room.expect_saved()
-    sent = []
-    room.page.on("request", lambda request: sent.append(request))
-    for position in (3, 4, 5):
-        room.let_pass(seconds=15)
-        room.answer(position, "A")
-        room.expect_saved()
-    assert heartbeats() == 0
-    with room.page.expect_request("**/sync/"):
-        room.let_pass(seconds=31)
-    assert heartbeats() == 1
+    phone.answer(4, "B")
+    phone.expect_status("Saved")
+    room.cell(3).click()
+    room.let_pass(minutes=5)
+    expect(room.cell(4)).to_have_accessible_name("Question 4, answered")
+    assert room.item(3).seen
 
 
 def test_a_second_device_cannot_keep_editing_after_the_hand_in(room, room_for):

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from examsim.attempts import lifecycle
-from tests.browser.room import start_known_mock
+from tests import factories
+from tests.browser.room import in_written_order, known_exam, start_known_mock
 from tests.servers import wait_until
 
 
@@ -119,13 +120,17 @@ def test_an_extension_over_the_start_of_daylight_saving_is_not_an_hour_short(
     assert room.attempt.ended_at == start + timedelta(minutes=22)
 
 
-def test_extra_time_reaches_an_open_page(room):
+def test_extra_time_reaches_an_open_page(student, instructor, room_for, server_clock):
+    now, classroom = server_clock.now(), factories.make_class(instructor, student)
+    assignment = factories.make_assignment(classroom, known_exam(), now=now)
+    room = room_for(in_written_order(factories.start_assignment(student, assignment, now=now)))
     # Or the page's opening request may bring the news, and the notice be gone within the minute.
     room.answer(1, "A")
     room.expect_saved()
     extend(room, 15)
-    room.let_pass(minutes=1)
+    room.let_pass(seconds=56)
     expect(room.alert("You have been given 15 more minutes.")).to_be_visible()
+    room.let_pass(seconds=4)
     room.expect_minutes_left(26)
 
 

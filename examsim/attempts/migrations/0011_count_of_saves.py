@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('attempts', '0010_paper_version'),
+        ("attempts", "0010_paper_version"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='attempt',
-            name='saves',
+            model_name="attempt",
+            name="saves",
             field=models.PositiveIntegerField(db_default=0, default=0),
         ),
     ]

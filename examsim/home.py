@@ -17,43 +17,50 @@ from examsim.attempts.drawing import mock_format
 from examsim.classes import _staff
 from examsim.classes._appeals import docket
 from examsim.classes._marking import piles
-from examsim.classes.models import Member
+from examsim.classes.models import Assistant, Classroom, Member
 from examsim.classes.tasks import tasks_of_student
 from examsim.progress import overview
+from examsim.statements import select
 from questions._bank.pool import pool_of
 from questions.models import Exam, ProblemReport
 
 # How long a regrade, a reply to a report or a change to the account stays on the dashboard.
 NEWS = timedelta(days=7)
+_EXAMS = f"{select(Exam)} WHERE NOT hidden ORDER BY retired_on DESC NULLS FIRST, title"
 _NEWS_OF_STUDENT = f"""
     SELECT
         (SELECT COUNT(*) FROM {ProblemReport._meta.db_table}
             WHERE student_id = %s AND resolved_at > %s),
         EXISTS (SELECT 1 FROM {AccountEvent._meta.db_table} WHERE user_id = %s AND at > %s),
-        EXISTS (SELECT 1 FROM {Member._meta.db_table} WHERE student_id = %s)
+        EXISTS (SELECT 1 FROM {Member._meta.db_table} WHERE student_id = %s),
+        EXISTS (SELECT 1 FROM {Assistant._meta.db_table} WHERE user_id = %s)
+            OR EXISTS (SELECT 1 FROM {Classroom.invited.through._meta.db_table} WHERE user_id = %s)
 """
 
 
 @login_not_required
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context = _dashboard(request.user, timezone.now()) if request.user.is_authenticated else {}
+    user, exams = request.user, _rows.load(Exam, _EXAMS, [])
+    context = _dashboard(user, exams, timezone.now()) if user.is_authenticated else {}
     begun = [each.exam.pk for each in context.get("overviews", ())]
-    others = open_among((exam for exam in Exam.objects.all() if exam.pk not in begun), request.user)
+    others = open_among((exam for exam in exams if exam.pk not in begun), user)
     context["exams"] = [(exam, mock_format(exam, pool_of(exam).longest_form)) for exam in others]
     return render(request, "home.html", context)
 
 
-def _news(student: User, since: datetime) -> tuple[int, bool, bool]:
-    """How many replies there are, and whether to look for account events and for classes."""
+def _news(student: User, since: datetime) -> tuple[int, bool, bool, bool]:
+    """How many replies there are, and whether to look for account events, classes and ties."""
     moment = connection.ops.adapt_datetimefield_value(since)
-    [row] = _rows.fetch(_NEWS_OF_STUDENT, [student.pk, moment, student.pk, moment, student.pk])
-    return row[0], bool(row[1]), bool(row[2])
+    [row] = _rows.fetch(
+        _NEWS_OF_STUDENT, [student.pk, moment, student.pk, moment, *[student.pk] * 3]
+    )
+    return row[0], bool(row[1]), bool(row[2]), bool(row[3])
 
 
-def _dashboard(student: User, now: datetime) -> dict[str, Any]:
+def _dashboard(student: User, exams: list[Exam], now: datetime) -> dict[str, Any]:
     since = now - NEWS
-    attempts = overview.all_attempts(student, now=now)
+    attempts = overview.all_attempts(student, now=now, exams=exams)
     regraded = [
         attempt
         for attempt in attempts
@@ -63,10 +70,10 @@ def _dashboard(student: User, now: datetime) -> dict[str, Any]:
         and not attempt.hides_score
         if datetime.fromisoformat(attempt.corrections[-1]["at"]) > since
     ]
-    ties = _staff.for_dashboard(student)
+    replies, has_events, has_joined, has_ties = _news(student, since)
+    ties = _staff.for_dashboard(student) if has_ties else _staff.no_ties()
     is_on_staff = student.runs_classes or ties["assisting"]
     overviews = overview.overviews(student, attempts, now=now)
-    replies, has_events, has_joined = _news(student, since)
     return {
         "open_attempts": sorted((a for a in attempts if a.is_open), key=lambda a: not a.is_timed),
         "regraded": regraded,

@@ -5,15 +5,17 @@ Django's engine draws the pages themselves, and calls Jinja through the `jinja` 
 
 import re
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils import formats, timezone
+from django.utils import timezone
 from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 
 from examsim import _macros
+from examsim._links import link
 from examsim.templatetags.formatting import duration
 from examsim.templatetags.icons import icon
 
@@ -32,18 +34,27 @@ class AttributeEnvironment(Environment):
     context_class = _macros.Context
 
 
-def _local(style: str, moment: datetime) -> str:
-    return formats.date_format(timezone.localtime(moment), style)
+def _day(moment: datetime) -> str:
+    """As DATE_FORMAT, which Django is slow to fill in."""
+    local = timezone.localtime(moment)
+    return f"{local.day} {local:%b %Y}"
+
+
+def _moment(moment: datetime) -> str:
+    local = timezone.localtime(moment)
+    return f"{local.day} {local:%b %Y, %H:%M}"
 
 
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "extensions": [Unindent]}
     jinja = AttributeEnvironment(**options)
     controls = cache(lambda name: jinja.get_template(f"kinds/{name}.html").module)
-    jinja.globals |= {"icon": icon, "url": reverse, "controls": controls}
+    jinja.globals |= {"icon": icon, "url": reverse, "link": link, "controls": controls}
     jinja.filters |= {
-        "day": partial(_local, "DATE_FORMAT"),
-        "moment": partial(_local, "DATETIME_FORMAT"),
+        "day": _day,
+        "moment": _moment,
         "duration": duration,
+        "day_and_month": lambda day: f"{day.day} {day:%b}",
+        "plural": pluralize,
     }
     return jinja

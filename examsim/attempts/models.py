@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from examsim._links import link
 from examsim.attempts._audience import may_study
 from examsim.attempts._marks import COLUMNS, Mark, mark_of
 from examsim.attempts.scores import Score
@@ -135,8 +136,8 @@ class Attempt(models.Model):
         if self.ending == Ending.DISCARDED:
             return self.exam.get_absolute_url() if self.exam_is_open else reverse("home")
         if not self.is_open:
-            return reverse("result", args=[self.pk])
-        return reverse("room" if self.is_timed else "practice", args=[self.pk])
+            return link("result", self.pk)
+        return link("room" if self.is_timed else "practice", self.pk)
 
     @property
     def title(self) -> str:

@@ -17,7 +17,7 @@ from examsim.accounts.models import User
 from examsim.attempts import _asking
 from examsim.attempts._marks import COLUMNS
 from examsim.attempts.models import Attempt, AttemptItem, Mode, with_assignments
-from examsim.statements import columns, select
+from examsim.statements import _all_but, columns, select
 from questions._bank.display import Rendered
 from questions.models import Exam
 
@@ -66,7 +66,8 @@ _SELECT_WITH_EXAM = f"""
     LEFT JOIN {_Assignment._meta.db_table} task ON task.id = attempt.assignment_id
     WHERE attempt.id = %s AND attempt.student_id = %s
 """
-_SELECT_OWN = f"{select(Attempt)} WHERE student_id = %s ORDER BY started_at"
+_OVERVIEWED = _all_but(Attempt, "domain_scores", "announcements", "browsers")
+_SELECT_OWN = f"{select(Attempt, _OVERVIEWED)} WHERE student_id = %s ORDER BY started_at"
 _SELECT_OPEN_MOCK = f"""
     {select(Attempt)} WHERE student_id = %s AND exam_id = %s AND mode = '{Mode.MOCK}'
         AND assignment_id IS NULL AND ended_at IS NULL
@@ -169,14 +170,15 @@ def _late_positions(attempt: Attempt) -> list[int]:
     return [position for (position,) in _rows.fetch(_LATE_POSITIONS, [stored(attempt.pk)])]
 
 
-def _own_attempts(student: User) -> list[Attempt]:
-    """Oldest first, with their exams."""
-    if attempts := _rows.load(Attempt, _SELECT_OWN, [student.pk]):
-        ids = _rows.listed({attempt.exam_id for attempt in attempts})
+def _own_attempts(student: User, known: Iterable[Exam] = ()) -> list[Attempt]:
+    """Oldest first, with their exams, which cost a query unless they are `known`."""
+    attempts = _rows.load(Attempt, _SELECT_OWN, [student.pk], _OVERVIEWED)
+    exams = {exam.pk: exam for exam in known}
+    if ids := {attempt.exam_id for attempt in attempts} - exams.keys():
         statement = f"{_SELECT_EXAMS} WHERE {_rows.is_among('id')}"
-        exams = {exam.pk: exam for exam in _rows.load(Exam, statement, [ids])}
-        for attempt in attempts:
-            attempt.student, attempt.exam = student, exams[attempt.exam_id]
+        exams |= {exam.pk: exam for exam in _rows.load(Exam, statement, [_rows.listed(ids)])}
+    for attempt in attempts:
+        attempt.student, attempt.exam = student, exams[attempt.exam_id]
     return attempts
 
 

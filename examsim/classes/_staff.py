@@ -25,9 +25,12 @@ class RoleConflict(Exception):
     pass
 
 
+def no_ties() -> dict[str, list[Classroom]]:
+    return {"invited": [], "asked": [], "assisting": []}
+
+
 def for_dashboard(user: User) -> dict[str, list[Classroom]]:
-    """In one statement, so that a student's dashboard does not pay for assistants."""
-    found: dict[str, list[Classroom]] = {"invited": [], "asked": [], "assisting": []}
+    found = no_ties()
     rows = _rows.fetch(_CLASSES_OF_NOTE, [user.pk, user.pk])
     for classroom, (*_, role) in zip(_rows.instances(Classroom, rows), rows, strict=True):
         found[role].append(classroom)

@@ -11,7 +11,7 @@ from examsim.attempts import exposure
 from examsim.attempts._stock import longest_fresh_form
 from examsim.attempts.drawing import mock_format
 from examsim.attempts.models import Attempt
-from examsim.progress import log, tallies
+from examsim.progress import log, sql, tallies
 from examsim.progress._chance import domains_of, evidence_in, forecast_from, outlook_of
 from examsim.progress._figures import Standing
 from examsim.progress._pacing import sittings_of
@@ -39,6 +39,8 @@ def replay(
     """On the way, the student's new first answers join the tallies."""
     withheld, past = exposure.withheld(student, now=now), Past(attempts)
     encounters = log._encounters(past, past.families(exam), withheld, now, study.given_away)
+    if "tallied" in study.get_deferred_fields():
+        study.tallied = sql._tallied(student.pk, exam.pk)
     tallies.add_first_answers(study, encounters)
     return _work_out(study, student, exam, past, withheld, encounters, now)
 

@@ -47,12 +47,12 @@ def score_chart(attempts: Sequence[Attempt]) -> ScoreChart:
     points = [
         Point(
             x=percent((index + 0.5) / count),
-            y=percent(1 - attempt.score.percent / 100),
-            percent=attempt.score.percent,
-            passed=attempt.score.passed,
-            day="" if (count - 1 - index) % spacing else _day(attempt),
+            y=percent(1 - score.percent / 100),
+            percent=score.percent,
+            passed=score.passed,
+            day="" if (count - 1 - index) % spacing else _day(attempts[index]),
         )
-        for index, attempt in enumerate(attempts)
+        for index, score in enumerate(attempt.score for attempt in attempts)
     ]
     pass_mark = next((each.pass_mark for each in reversed(attempts) if each.pass_mark), 0)
     return ScoreChart(points, list(pairwise(points)), pass_mark, percent(1 - pass_mark / 100))

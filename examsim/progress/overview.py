@@ -1,27 +1,35 @@
-"""One exam on a student's dashboard, and the one thing that they should do next."""
+"""One exam on a student's dashboard."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
 
-from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.utils import timezone
 
 from examsim.accounts.models import User
-from examsim.attempts import _timed_sets, lifecycle
+from examsim.attempts import lifecycle
 from examsim.attempts._audience import open_among
 from examsim.attempts.models import Attempt, Ending, Mode, with_assignments
 from examsim.attempts.sql import _own_attempts
 from examsim.progress import charts, standing
-from examsim.progress._plan.today import Work, daily_questions, minutes_for, work_left
+from examsim.progress._plan.steps import Step, next_step
+from examsim.progress._plan.today import Work, daily_questions, work_left
 from examsim.progress.models import Study
 from examsim.progress.sql import _studies
 from examsim.progress.standing import Standing
 from questions.models import Exam
+
+__all__ = [
+    "REVIEW_SIZE",
+    "Overview",
+    "Step",
+    "all_attempts",
+    "overview_of",
+    "overviews",
+    "overviews_of",
+]
 
 # A spaced review of more than this is split, so that each takes about twenty minutes.
 REVIEW_SIZE = 20
@@ -29,18 +37,6 @@ _BETWEEN_TIMED_SETS = timedelta(days=2, hours=12)
 _SHORTEST_TIMED_SET = 5
 # A first timed set that ran out with fewer answers than this was walked away from.
 _BARELY_BEGUN = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    label: str
-    reason: str
-    url: str
-    # The fields to post. None for a plain link.
-    form: dict[str, int] | None = None
-    starts_clock: bool = False
-    # The day's work is done.
-    is_optional: bool = False
 
 
 @dataclass
@@ -151,99 +147,12 @@ class Overview:
 
     @cached_property
     def step(self) -> Step:
-        steps = self._resuming_or_reviewing, self._exam_day, self._measuring, self._set
-        return next(filter(None, (step() for step in steps)), None) or self._rest()
-
-    def _resuming_or_reviewing(self) -> Step | None:
-        if current := self.under_way:
-            name = {Mode.MOCK.value: "mock", Mode.SPACED.value: "review"}.get(current.mode, "set")
-            reason = f"Your {name} is {'on the clock' if current.is_timed else 'unfinished'}."
-            return Step(f"Resume your {name}", reason, current.get_absolute_url())
-        last = self._last_timed
-        if last and not last.reviewed_at and last.shows_answers(self.now):
-            label = f"Review your last {'exam' if last.is_exam else 'set'}"
-            reason = "Most of the learning is in the explanations."
-            return Step(label, reason, reverse("review", args=[last.pk]))
-        return None
-
-    def _exam_day(self) -> Step | None:
-        if self.days_left != 0 or not self.standing.missed:
-            return None
-        return self._revising("It is exam day. Read over what you missed, and good luck.")
-
-    def _revising(self, reason: str) -> Step:
-        url = reverse("revision_sheet", args=[self.exam.slug])
-        return Step("Read your revision sheet", reason, url, is_optional=True)
-
-    def _measuring(self) -> Step | None:
-        state, mock_page = self.standing, self.exam.get_absolute_url()
-        if self.needs_diagnostic:
-            count = state.evidence_needed
-            minutes = _timed_sets.minutes_for(self.study.student, self.exam, count)
-            reason = f"{count} questions at the exam’s pace show where you stand: {minutes} min."
-            return self._starting("Start the diagnostic", reason, timed=True)
-        if self.today in self.mock_days:
-            is_last = len(self.mock_days) == 1
-            reason = "Your last mock before the exam." if is_last else "Your plan has a mock today."
-            return Step("Sit a fresh mock", reason, mock_page)
-        if self.days_left is not None or not state.fresh_mocks:
-            return None
-        if state.outlook is None and not self._last_timed:
-            return Step("Sit a mock exam", "One full mock shows where you stand.", mock_page)
-        if state.fresh_mocks > 1 and self._practised_since_last_sitting() >= state.length:
-            return Step(
-                "Sit a fresh mock", "A mock shows what your practice has changed.", mock_page
-            )
-        return None
-
-    def _set(self) -> Step | None:
-        if self.against_the_clock:
-            reason = "Time is costing you points, so today’s questions are at the exam’s pace."
-            return self._starting("Start today’s timed set", reason, timed=True)
-        work, waiting = self.work, len(self.due)
-        if not work.total:
-            return None
-        of_those = f" of your {waiting}" if work.due < waiting else ""
-        parts = {
-            f"{work.due}{of_those} due review{pluralize(waiting)}": work.due,
-            f"{work.new} new question{pluralize(work.new)}": work.new,
-            f"{work.rested} that you have not seen for weeks": work.rested,
-        }
-        minutes = math.ceil(minutes_for(self.exam, work.total))
-        reason = f"{', then '.join(filter(parts.get, parts))}: about {minutes} min."
-        if any(a.is_open and a.mode == Mode.PRACTICE for a in self.attempts):
-            reason += " This ends your unfinished set, and keeps its answers."
-        return self._starting(f"Start today’s {work.total} question{pluralize(work.total)}", reason)
-
-    def _starting(self, label: str, reason: str, *, timed: bool = False) -> Step:
-        reason += " The clock starts at once." if timed else ""
-        return Step(label, reason, reverse("today", args=[self.exam.slug]), {}, starts_clock=timed)
-
-    def _rest(self) -> Step:
-        state = self.standing
-        if self.days_left is None and state.fresh_mocks and not (state.spare or state.done_today):
-            reason = "One fresh mock is left. Set your exam date to keep it for the last days."
-            return Step("Sit your last fresh mock", reason, self.exam.get_absolute_url())
-        reason = "You are done for today." if state.done_today else "Nothing is due today."
-        if self.days_left == 1 and state.missed:
-            return self._revising(f"{reason} Your exam is tomorrow: read over what you missed.")
-        if self.due:
-            reason += " What is still due can wait."
-        if not state.unseen:
-            reason += " You have seen every question, so only reviews are left."
-        elif not state.spare:
-            reason += " The questions that you have not seen are kept for mocks and reviews."
-        url = reverse("choose_practice", args=[self.exam.slug])
-        return Step("Practise more", reason, url, is_optional=True)
-
-    def _practised_since_last_sitting(self) -> int:
-        since = self.attempts.index(self.sittings[-1]) if self.sittings else 0
-        return sum(attempt.out_of for attempt in self.attempts[since:] if not attempt.is_exam)
+        return next_step(self)
 
 
-def all_attempts(student: User, *, now: datetime) -> list[Attempt]:
-    """Oldest first, with any whose time has run out ended."""
-    return _settled(_own_attempts(student), now)
+def all_attempts(student: User, *, now: datetime, exams: Iterable[Exam] = ()) -> list[Attempt]:
+    """Oldest first, with any whose time has run out ended. `exams` are those at hand."""
+    return _settled(_own_attempts(student, exams), now)
 
 
 def overviews(student: User, attempts: Sequence[Attempt], *, now: datetime) -> list[Overview]:

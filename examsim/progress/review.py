@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
+from examsim._links import link
 from examsim.attempts import _highlights
 from examsim.attempts._replies import reports_of, sight_of, tell
 from examsim.attempts._sight import Sight
@@ -44,7 +44,7 @@ def own_cards(
     if any(row.reported for row in rows):
         told = tell(reports_of(attempt.student), sight or sight_of(attempt.student, timezone.now()))
     tallied = sql.own_tallied(attempt)
-    room = reverse("room", args=[attempt.pk])
+    room = link("room", attempt.pk)
     cards = []
     for row in rows:
         item = row.item

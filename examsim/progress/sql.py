@@ -1,7 +1,7 @@
-"""What a review and the dashboard read, written out for the reason given in `attempts.sql`."""
+"""What a review, the history and the dashboard read, written out as in `attempts.sql`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,19 +9,19 @@ from django.db import connection
 
 from examsim import _rows
 from examsim.attempts import sql
-from examsim.attempts.models import Attempt, AttemptItem
+from examsim.attempts._explaining import explanations
+from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode
 from examsim.progress.models import Bookmark, Study, Tally
-from examsim.statements import columns, select
+from examsim.statements import _all_but, columns, select
 from questions._bank.display import Rendered
-from questions.models import ProblemReport, Question, Revision
+from questions.models import Exam, ProblemReport, Question
 
 _OTHER_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s AND id <> %s"
+_REVIEWED = _all_but(AttemptItem, "stamps")
 # A question that has been deleted is known by its revision, negated.
 _ROWS = f"""
-    SELECT {columns(AttemptItem, "item")},
-        revision.kind AS revision_kind, revision.prompt_html, revision.feedback_html,
-        question.family,
-        tally.students, tally.choices, bookmark.id AS bookmark_id,
+    SELECT {columns(AttemptItem, "item", _REVIEWED)},
+        question.family, tally.students, tally.choices, bookmark.id AS bookmark_id,
         COALESCE(item.question_id, -item.revision_id) IN (
             SELECT COALESCE(question_id, -revision_id) FROM {ProblemReport._meta.db_table}
             WHERE student_id = %s
@@ -37,7 +37,6 @@ _ROWS = f"""
                 AND attempt.deadline IS NOT NULL
         ) AS is_being_asked
     FROM {AttemptItem._meta.db_table} item
-    JOIN {Revision._meta.db_table} revision ON revision.id = item.revision_id
     LEFT JOIN {Question._meta.db_table} question
         ON question.id = item.question_id AND question.exam_id = %s
     LEFT JOIN {Tally._meta.db_table} tally ON tally.revision_id = item.revision_id
@@ -46,8 +45,23 @@ _ROWS = f"""
     WHERE item.attempt_id = %s AND item.position BETWEEN %s AND %s
     ORDER BY item.position
 """
-_STUDIES = f"{select(Study)} WHERE student_id = %s"
+# Only a replay needs what was tallied.
+_OVERVIEWED = _all_but(Study, "tallied")
+_STUDIES = f"{select(Study, _OVERVIEWED)} WHERE student_id = %s"
 _STORE_STANDING = f"UPDATE {Study._meta.db_table} SET standing = %s, signature = %s WHERE id = %s"
+_LISTED = (
+    *("id", "student", "exam", "assignment", "mode", "started_at", "deadline", "ended_at"),
+    *("ending", "right", "out_of", "earned", "possible", "awaiting", "pass_mark"),
+    *("paper_version", "paused"),
+)
+_LATEST = f"""
+    SELECT {columns(Attempt, "attempt", _LISTED)}, exam.id, exam.title
+    FROM {Attempt._meta.db_table} attempt
+    JOIN {Exam._meta.db_table} exam ON exam.id = attempt.exam_id
+    WHERE attempt.student_id = %s AND {{is_of_mode}}
+        AND attempt.ending <> '{Ending.DISCARDED}' AND attempt.mode <> '{Mode.TRIAL}'
+    ORDER BY attempt.started_at DESC LIMIT %s
+"""
 _TALLIED = f"SELECT tallied FROM {Study._meta.db_table} WHERE student_id = %s AND exam_id = %s"
 
 
@@ -70,16 +84,20 @@ def review_rows(attempt: Attempt, first: int, last: int) -> list[Row]:
     student_id, pk = attempt.student_id, sql.stored(attempt.pk)
     values = [student_id, student_id, pk, student_id, attempt.exam_id, student_id, pk, first, last]
     statement = _ROWS.format(is_elsewhere=_rows.is_found_by("other.attempt_id", _OTHER_ATTEMPTS))
-    rows, width = _rows.fetch(statement, values), len(AttemptItem._meta.concrete_fields)
-    items = _rows.instances(AttemptItem, rows)
-    return [_row(item, row[width:]) for item, row in zip(items, rows, strict=True)]
+    rows, width = _rows.fetch(statement, values), len(_REVIEWED)
+    items = _rows.instances(AttemptItem, rows, _REVIEWED)
+    revisions = explanations(attempt.exam, {item.revision_id for item in items})
+    return [
+        _row(item, revisions[item.revision_id], row[width:])
+        for item, row in zip(items, rows, strict=True)
+    ]
 
 
-def _row(item: AttemptItem, rest: Sequence[Any]) -> Row:
-    kind, prompt, feedback, family, students, choices, bookmark_id, reported, noted, asked = rest
+def _row(item: AttemptItem, revision: Rendered, rest: Sequence[Any]) -> Row:
+    family, students, choices, bookmark_id, reported, noted, asked = rest
     return Row(
         item=item,
-        revision=Rendered(kind, json.loads(prompt), json.loads(feedback)),
+        revision=revision,
         students=students or 0,
         choices=json.loads(choices or "{}"),
         bookmarked=bookmark_id is not None,
@@ -91,7 +109,7 @@ def _row(item: AttemptItem, rest: Sequence[Any]) -> Row:
 
 
 def _studies(student_id: int) -> list[Study]:
-    return _rows.load(Study, _STUDIES, [student_id])
+    return _rows.load(Study, _STUDIES, [student_id], _OVERVIEWED)
 
 
 def _store_standing(study: Study) -> None:
@@ -101,5 +119,21 @@ def _store_standing(study: Study) -> None:
 
 def own_tallied(attempt: Attempt) -> dict[int, str]:
     """The response that the attempt's student added to each tally, by revision id."""
-    rows = _rows.fetch(_TALLIED, [attempt.student_id, attempt.exam_id])
-    return dict(json.loads(rows[0][0]).values()) if rows else {}
+    return dict(_tallied(attempt.student_id, attempt.exam_id).values())
+
+
+def _tallied(student_id: int, exam_id: int) -> dict[str, Any]:
+    rows = _rows.fetch(_TALLIED, [student_id, exam_id])
+    tallied: dict[str, Any] = json.loads(rows[0][0]) if rows else {}
+    return tallied
+
+
+def _latest_attempts(student_id: int, modes: Collection[str], count: int) -> list[Attempt]:
+    """Newest first, with what a history lists of them."""
+    statement = _LATEST.format(is_of_mode=_rows.is_among("attempt.mode"))
+    rows = _rows.fetch(statement, [student_id, _rows.listed(modes), count])
+    titled = _rows.instances(Exam, list({row[-2:] for row in rows}), ("id", "title"))
+    exams, attempts = {exam.pk: exam for exam in titled}, _rows.instances(Attempt, rows, _LISTED)
+    for attempt in attempts:
+        attempt.exam = exams[attempt.exam_id]
+    return attempts

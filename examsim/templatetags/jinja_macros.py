@@ -10,6 +10,11 @@ register = template.Library()
 @register.simple_tag(name="jinja")
 def macro(path: str, *args: Any, **kwargs: Any) -> SafeString:
     """`{% jinja "card.tools" card %}` calls `tools` in templates/jinja2/card.html."""
+    return SafeString(_drawn(path, *args, **kwargs))
+
+
+def _drawn(path: str, *args: Any, **kwargs: Any) -> str:
     file, _, name = path.partition(".")
-    found: Any = engines["jinja2"].get_template(f"{file}.html")
-    return SafeString(getattr(found.template.module, name)(*args, **kwargs))
+    engine: Any = engines["jinja2"]
+    drawn: str = getattr(engine.env.get_template(f"{file}.html").module, name)(*args, **kwargs)
+    return drawn

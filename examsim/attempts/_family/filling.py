@@ -1,10 +1,11 @@
 """Fill in the tables, with only what the student may be told."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from django.utils.safestring import SafeString
 
+from examsim.attempts._explaining import explanations
 from examsim.attempts._family.history import meetings
 from examsim.attempts._family.table import Answered, FamilyTable, Row
 from examsim.attempts.cards import Card
@@ -28,24 +29,26 @@ def add_tables_of_misses(
     """A right answer's table is folded, so it can wait wherever it is sure to have a row."""
     for card in cards:
         if card.family and card.item.correct:
-            twins = twins_of(attempt.exam).by_family.get(card.family, ())
-            current = (twin for twin in twins if twin.revision_id == card.item.revision_id)
-            card.table_waits = any(twin.deciding_fact for twin in current)
+            current = twins_of(attempt.exam).by_revision.get(card.item.revision_id)
+            card.table_waits = bool(current and current.deciding_fact)
     add_tables(attempt, [card for card in cards if not card.table_waits], withheld)
 
 
 class _Knowledge:
     def __init__(self, attempt: Attempt, cards: Sequence[Card], withheld: Collection[int]) -> None:
-        self._families = twins_of(attempt.exam).by_family
+        self._twins = twins_of(attempt.exam)
+        self._families = self._twins.by_family
         self._only_shown = not attempt.exam_is_open
         missed = self._twins_of(card for card in cards if card.item.correct is False)
-        met = meetings(attempt, self._twins_of(cards), missed)
+        met = meetings(attempt, self._twins_of(cards))
         self._secret = {*withheld, *(each.question_id for each in met if each.awaits_answer)}
         explained = [each for each in met if each.was_explained]
         self._shown = {each.question_id for each in explained}
         self._secret |= kept_in(attempt.exam) - self._shown
         # The latest answer to each, and its place in time.
         self._answers = {e.question_id: (n, e) for n, e in enumerate(explained) if e.response}
+        beside_a_miss = {e.revision_id for pk, (_, e) in self._answers.items() if pk in missed}
+        self._revisions = explanations(attempt.exam, beside_a_miss)
 
     def _twins_of(self, cards: Iterable[Card]) -> set[int]:
         return {twin.question_id for card in cards for twin in self._families.get(card.family, ())}
@@ -53,8 +56,7 @@ class _Knowledge:
     def table_for(self, card: Card) -> FamilyTable | None:
         """Options are matched by their words, so a row is true of any revision that has them."""
         item, shown = card.item, card.question.options
-        written = [option.text for option in sorted(shown, key=lambda option: option.written)]
-        prompt = Prompt.of({"stem": card.question.stem, "options": written})
+        prompt = self._prompt(item.revision_id, card.question.prompt)
         options = {prompt.text(option.written): option for option in shown}
         twins = [
             twin
@@ -74,6 +76,10 @@ class _Knowledge:
         miss = Answered(own.deciding_fact, _letters(options, own.keys), _letters(options, chosen))
         return FamilyTable(rows, (miss, other) if other else None)
 
+    def _prompt(self, revision_id: int, prompt_html: Any) -> Prompt:
+        current = self._twins.by_revision.get(revision_id)
+        return current.prompt if current else Prompt.of(prompt_html)
+
     def _known(self, family: str, own_id: int | None) -> Sequence[Twin]:
         twins = self._families.get(family, ())
         secret = {twin.question_id for twin in twins if twin.question_id != own_id} & self._secret
@@ -91,8 +97,8 @@ class _Knowledge:
         answered.sort(key=lambda twin: (twin.keys != chosen, -self._answers[twin.question_id][0]))
         for twin in answered:
             _, meeting = self._answers[twin.question_id]
-            html = json.loads(meeting.prompt_html)
-            prompt = Prompt.of(html)
+            html = self._revisions[meeting.revision_id].prompt_html
+            prompt = self._prompt(meeting.revision_id, html)
             response = prompt.texts(meeting.response)
             if twin.still_asks(prompt, meeting.key) and response <= options.keys():
                 letters = _letters(options, twin.keys), _letters(options, response)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from examsim import _rows
 from examsim.attempts.models import TIMED_MODES, Attempt, AttemptItem, Ending
-from questions.models import Revision
 
 _OWN_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s"
 
@@ -20,8 +19,7 @@ class Meeting(NamedTuple):
     locked: bool
     response: str
     key: str
-    # JSON. It is read only for the twins of a miss.
-    prompt_html: str
+    revision_id: int
 
     @property
     def awaits_answer(self) -> bool:
@@ -34,20 +32,18 @@ class Meeting(NamedTuple):
         return self.ending in (Ending.STUDENT, Ending.TIME) and (self.seen or self.reviewed)
 
 
-def meetings(attempt: Attempt, twin_ids: set[int], missed: set[int]) -> list[Meeting]:
+def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:
     """Written out, for the reason given in `attempts.sql`. The oldest come first."""
     # Adding 0 rules out the index by question, which holds every student's items.
     statement = f"""
         SELECT item.question_id, attempt.mode, attempt.ending, attempt.reviewed_at IS NOT NULL,
             item.seen, item.answered_at IS NOT NULL, item.response, item."key",
-            CASE WHEN {_rows.is_among("item.question_id")} THEN (
-                SELECT prompt_html FROM {Revision._meta.db_table} WHERE id = item.revision_id
-            ) ELSE 'null' END
+            item.revision_id
         FROM {Attempt._meta.db_table} attempt
         JOIN {AttemptItem._meta.db_table} item ON item.attempt_id = attempt.id
         WHERE attempt.student_id = %s AND {_rows.is_found_by("item.attempt_id", _OWN_ATTEMPTS)}
             AND {_rows.is_among("item.question_id + 0")}
         ORDER BY attempt.started_at, item.position
     """
-    values = [_rows.listed(missed), attempt.student_id, attempt.student_id, _rows.listed(twin_ids)]
+    values = [attempt.student_id, attempt.student_id, _rows.listed(twin_ids)]
     return list(map(Meeting._make, _rows.fetch(statement, values)))

@@ -8,27 +8,14 @@ from django.views.decorators.http import require_GET
 
 from examsim import spreadsheets
 from examsim.accounts.middleware import SignedInRequest
+from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts._replies import reports_of
 from examsim.attempts.models import _EXAM_MODES, Attempt, Mode, with_assignments
-from examsim.progress import charts
+from examsim.progress import charts, sql
 from examsim.progress._reports import with_links
 
 PAGE_SIZE = 50
-_LISTED = (
-    *("student", "exam__title", "assignment", "mode", "started_at", "deadline", "ended_at"),
-    *(
-        "ending",
-        "right",
-        "out_of",
-        "earned",
-        "possible",
-        "awaiting",
-        "pass_mark",
-        "paper_version",
-        "paused",
-    ),
-)
 
 
 @require_GET
@@ -36,13 +23,8 @@ def history(request: SignedInRequest) -> HttpResponse:
     """Timed sittings by exam. Practice is on a tab of its own, so it never flatters a chart."""
     now = timezone.now()
     practice = request.GET.get("show") == "practice"
-    modes = [mode for mode in Mode if (mode in _EXAM_MODES) != practice]
-    attempts = request.user.attempts.kept().filter(mode__in=modes).order_by("-started_at")
-    attempts = attempts.select_related("exam").only(*_LISTED)
-    # Most histories fit on one page, and then need no count.
-    newest = list(attempts[: PAGE_SIZE + 1])
-    pages = Paginator(newest if len(newest) <= PAGE_SIZE else attempts, PAGE_SIZE)
-    page = pages.get_page(request.GET.get("page"))
+    modes = [mode.value for mode in Mode if (mode in _EXAM_MODES) != practice]
+    page = _pages(request.user, modes).get_page(request.GET.get("page"))
     by_exam = defaultdict(list)
     for attempt in with_assignments(page):
         by_exam[attempt.exam].append(lifecycle.settle(attempt, now=now))
@@ -51,6 +33,15 @@ def history(request: SignedInRequest) -> HttpResponse:
     ]
     context = {"sections": sections, "page": page, "practice": practice}
     return render(request, "progress/history.html", context)
+
+
+def _pages(student: User, modes: list[str]) -> "Paginator[Attempt]":
+    # Most histories fit on one page, and then need no count.
+    newest = sql._latest_attempts(student.pk, modes, PAGE_SIZE + 1)
+    if len(newest) <= PAGE_SIZE:
+        return Paginator(newest, PAGE_SIZE)
+    attempts = student.attempts.kept().filter(mode__in=modes).order_by("-started_at")
+    return Paginator(attempts.select_related("exam").only(*sql._LISTED, "exam__title"), PAGE_SIZE)
 
 
 def _chart(newest_first: list[Attempt]) -> charts.ScoreChart | None:

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -19,9 +20,10 @@ from examsim.progress._reports import send_report, takes_appeals
 from examsim.progress.forms import NoteForm, ReportForm
 from examsim.progress.models import Bookmark
 from examsim.progress.views.practice import start_set
-from examsim.templatetags.jinja_macros import macro
+from examsim.templatetags.jinja_macros import _drawn, macro
 
 MAX_OPEN_REPORTS = 50
+_QUESTIONS = "<!-- questions -->"
 
 
 @require_http_methods(["GET", "POST"])
@@ -75,7 +77,9 @@ def review_page(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "pacing": charts.pacing_chart(attempt, items),
         "changes": review.changes(items),
     }
-    return render(request, "progress/review.html", context)
+    # The questions go in last, or each layer of the layout would copy all of them twice.
+    before, after = render_to_string("progress/review.html", context, request).split(_QUESTIONS)
+    return HttpResponse([before, _drawn("card.each_of", shown), after])
 
 
 def _own_item(

@@ -26,6 +26,7 @@ SIZES = {
     "together": (500, "sitting: students who start together and run out of time together"),
     "sqlite": (200, "sitting: students on SQLite"),
     "savers": (100, "jobs: students who save meanwhile"),
+    "stale": (100, "jobs: students with 20 mocks each who open their dashboards together"),
     "imported": (5000, "jobs: questions imported, changed in bulk and deleted"),
     "roster": (200, "jobs: students added to a class"),
     "regraded": (13_000, "jobs: attempts regraded, then deleted with their class"),

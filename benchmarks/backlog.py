@@ -66,11 +66,11 @@ def sit_for_years(attempts: int) -> assignments.Setting:
     originals = list(Attempt.objects.filter(assignment=setting.assignment))
     for number in range(len(originals), attempts):
         original = originals[number % len(originals)]
-        _copy_attempt(original, members[number % len(members)].student_id)
+        copy_attempt(original, members[number % len(members)].student_id)
     return setting
 
 
-def _copy_attempt(original: Attempt, student_id: int) -> None:
+def copy_attempt(original: Attempt, student_id: int) -> None:
     fields = {f.attname: getattr(original, f.attname) for f in Attempt._meta.concrete_fields}
     copy = Attempt.objects.create(**fields | {"id": uuid.uuid4(), "student_id": student_id})
     names = {field.column for field in AttemptItem._meta.concrete_fields} - {"id", "attempt_id"}

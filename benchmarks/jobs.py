@@ -1,4 +1,4 @@
-"""How long a student's save waits while the staff's longest jobs run."""
+"""How long a student's save waits while the longest jobs run."""
 
 import asyncio
 import time
@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from statistics import median
 from typing import Any
 
-from benchmarks import assignments, backlog, postgres, seeding, servers
+from benchmarks import assignments, backlog, dashboards, postgres, seeding, servers
 from benchmarks.browser import BadResponse, Browser
 from benchmarks.crowd import Crowd
 from benchmarks.reporting import Report, against, progress
@@ -50,15 +50,22 @@ async def _play(name: str, options: Namespace, report: Report) -> dict[str, Any]
         past = await database.run(backlog.sit_for_years, options.regraded)
         files = await database.run(backlog.question_files, options.imported)
         setting = await database.run(assignments.set_for_new_class, "year", options.savers)
+        stale = await database.run(dashboards.add_histories, options.stale)
         if url:
             await database.run(seeding.settle)
+        returning = await dashboards.sign_in(stack, site.url, stale)
         crowd = Crowd(stack, site.url, setting)
         await crowd.arrive(at_once=TRICKLE)
         browser = await stack.enter_async_context(Browser(site.url, patience=LONGEST_JOB_SECONDS))
         await browser.sign_in(past.instructor, seeding.PASSWORD, then="/")
         staff = Staff(browser, site, url, database, past, files, options.roster)
         during = {}
-        for job, do in {"nothing": lambda: asyncio.sleep(QUIET_SECONDS), **staff.jobs()}.items():
+        jobs = {
+            "nothing": lambda: asyncio.sleep(QUIET_SECONDS),
+            "stale dashboards": returning.open_dashboards,
+            **staff.jobs(),
+        }
+        for job, do in jobs.items():
             progress(f"jobs, {name}: {job}")
             try:
                 during[job] = await _measure(crowd, do)

@@ -5,8 +5,11 @@ from django.db import connection
 from django.utils import timezone
 
 from examsim.progress import standing
-from examsim.progress.models import Tally
+from examsim.progress._adding_up import add_up
+from examsim.progress.log import Encounter
+from examsim.progress.models import Study, Tally
 from examsim.progress.overview import overview_of
+from examsim.psychometrics import rasch
 from tests import factories
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -31,6 +34,41 @@ def test_a_standing_is_replayed_outside_any_transaction(student, exam):
     reads = [block for sql, block in made if "attemptitem" in sql or "questions_" in sql]
     assert set(reads) == {None}
     assert Tally.objects.count() == 6
+
+
+@pytest.mark.parametrize("length", [3, 60])
+def test_any_number_of_first_answers_is_tallied_in_two_statements(student, length):
+    exam = factories.make_exam(size=length, length=length)
+    factories.sit_mock(student, exam)
+    Study.objects.create(student=student, exam=exam)
+    made = statements_of(lambda: overview_of(student, exam, now=timezone.now()))
+    under_lock = [sql.split()[0] for sql, block in made if block]
+    assert under_lock == ["UPDATE", "INSERT"]
+    assert Tally.objects.count() == length
+
+
+def test_a_page_that_was_overtaken_adds_only_what_the_other_did_not(student, exam):
+    first, second = exam.questions.all()[:2]
+    factories.practise(student, exam, [first.pk])
+    study = Study.objects.create(student=student, exam=exam)
+    overview_of(student, exam, now=timezone.now())
+    factories.practise(student, exam, [second.pk])
+    attempts = list(student.attempts.order_by("started_at"))
+    standing.refreshed(study, student, exam, attempts, now=timezone.now())
+    assert list(Tally.objects.values_list("students", flat=True)) == [1, 1]
+    assert Study.objects.get().tallied.keys() == {str(first.pk), str(second.pk)}
+
+
+def test_the_database_adds_each_students_part_to_a_tally(exam):
+    question, counts = exam.questions.first(), rasch.Counts(1, 1, -0.25, 1.5)
+    for number, response in enumerate(["AB", "", "B"]):
+        study = Study.objects.create(student=factories.make_user(f"s{number}"), exam=exam)
+        answer = Encounter(question.pk, question.revision_id, None, True, response, "", False)
+        assert add_up(study, [(answer, counts)])
+        assert not add_up(study, [(answer, counts)])
+    tally = Tally.objects.get()
+    assert (tally.students, tally.choices) == (2, {"A": 1, "B": 2})
+    assert tally.counts == [3, 3, -0.75, 4.5]
 
 
 def test_a_long_history_is_deleted_in_several_transactions(student, exam):

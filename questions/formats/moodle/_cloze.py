@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from questions._content.records import OptionRecord
 from questions.formats import limits, markup
-from questions.formats.moodle import _gaps, _plain, _typed, weights
+from questions.formats._reading import LeftOut, Reading
+from questions.formats.moodle import _answers, _gaps, _plain, weights
+from questions.formats.moodle._answers import Answer
 from questions.formats.moodle._gaps import Gap
-from questions.formats.moodle._reading import LeftOut, Reading
-from questions.formats.moodle._typed import Answer
 
 PART = re.compile(
     r"""\{[ ]?(?P<weight>[0-9]{0,9}(?:\.[0-9]{1,9})?):[ ]?(?:
@@ -56,7 +55,7 @@ def _has_choices(part: re.Match[str]) -> bool:
     return not any(part.group("number", "exact", "text", "pattern"))
 
 
-def _answers(part: re.Match[str]) -> list[Answer]:
+def _answers_in(part: re.Match[str]) -> list[Answer]:
     answers = []
     for written in filter(str.strip, re.split(r"(?<!\\)~", part["answers"])):
         mark = _SHARE.match(written)
@@ -69,31 +68,29 @@ def _answers(part: re.Match[str]) -> list[Answer]:
         # In Moodle's order: entities first.
         text, said = (_ESCAPE.sub("", half) for half in (_plain.decode(text), "".join(feedback)))
         answers.append(Answer(text.strip(), share, markup.from_html(said)))
-    if len(answers) > limits._MAX_PARTS_OF_AN_ANSWER:
-        raise _typed.too_many()
+    _answers.check_count(len(answers))
     return answers
 
 
 def _needs_options(part: re.Match[str]) -> bool:
-    return bool(part["boxes"]) or any(_plain.from_html(a.text) is None for a in _answers(part))
+    return bool(part["boxes"]) or any(_plain.from_html(a.text) is None for a in _answers_in(part))
 
 
 def _set_options(reading: Reading, part: re.Match[str], convert: Callable[[str], str]) -> None:
     """A lone part that no list can hold is an ordinary choice question."""
-    question, answers = reading.question, _answers(part)
     before, after = part.string[: part.start()], part.string[part.end() :]
     has_ending = re.sub(r"<[^<>]*+>|&nbsp;", "", after).strip()
-    question.stem = convert(f"{before}{'_____' if has_ending else ''}{after}")
-    question.kind = "multiple" if part["boxes"] else "single"
-    question.options = [OptionRecord(convert(a.text), rationale=a.feedback) for a in answers]
-    if weights.mark_keys(question, [answer.share for answer in answers]):
-        reading.notes.append(weights.PART_CREDIT)
-    if not part["boxes"] and sum(option.correct for option in question.options) > 1:
-        reading.doubts.append("The question takes a single answer, but several options earn marks.")
+    reading.question.stem = convert(f"{before}{'_____' if has_ending else ''}{after}")
+    answers = [each._replace(text=convert(each.text)) for each in _answers_in(part)]
+    if (
+        _answers.set_options(reading, answers, is_multiple=bool(part["boxes"]))
+        and not part["boxes"]
+    ):
+        reading.doubts.append(_answers.SEVERAL_KEYS)
 
 
 def _pieces(reading: Reading, part: re.Match[str]) -> Iterator[str | Gap]:
-    answers = _answers(part)
+    answers = _answers_in(part)
     if part["boxes"]:
         reading.notes.append("Each tick box became a blank with the choices Yes and No.")
         for index, box in enumerate(answers):

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from questions._content.kinds.blanks import marker
-from questions.formats import limits
-from questions.formats.moodle import _plain, _typed
-from questions.formats.moodle._reading import Reading
-from questions.formats.moodle._typed import Answer
+from questions.formats._reading import Reading
+from questions.formats.moodle import _answers, _plain
+from questions.formats.moodle._answers import Answer
 
 # One word, so that no conversion of the stem escapes it or breaks it up.
 _STAND_IN = re.compile(r"qzgap([0-9]{1,2})zq")
@@ -24,8 +23,7 @@ def fill(reading: Reading, pieces: list[str | Gap], convert: Callable[[str], str
     """Make it a question of blanks. `pieces` are its gaps and its text, as the file has it."""
     question, source = reading.question, []
     gaps = [piece for piece in pieces if isinstance(piece, Gap)]
-    if len(gaps) > limits._MAX_PARTS_OF_AN_ANSWER:
-        raise _typed.too_many()
+    _answers.check_count(len(gaps))
     for piece in pieces:
         if isinstance(piece, Gap):
             _add(reading, piece)
@@ -45,11 +43,11 @@ def _add(reading: Reading, gap: Gap) -> None:
     number, choices = len(question.answers) + 1, []
     if gap.type == "list":
         answers = [answer._replace(text=_words(reading, answer.text)) for answer in gap.answers]
-        right = _typed.right_ones(reading, answers, number)
+        right = _answers.right_ones(reading, answers, number)
         question.answers.append(list(dict.fromkeys(answer.text for answer in right)))
         choices = list(dict.fromkeys(answer.text for answer in answers if answer.text))
     else:
-        accepted = _typed.ranges if gap.type == "number" else _typed.texts
+        accepted = _answers.ranges if gap.type == "number" else _answers.texts
         question.answers.append(accepted(reading, gap.answers, number))
     question.choices.append(choices)
 

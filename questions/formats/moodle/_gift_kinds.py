@@ -1,14 +1,15 @@
-"""GIFT's answers other than multiple choice."""
+"""What stands between a GIFT question's braces, for each kind of question."""
 
 import re
 from collections.abc import Callable
 
-from questions._content.records import OptionRecord
+from questions._content.records import OptionRecord, true_or_false
 from questions.formats import markup
-from questions.formats.moodle import _gaps, _gift_syntax, _typed
+from questions.formats._reading import LeftOut, Reading
+from questions.formats.instructions import asks_for_several
+from questions.formats.moodle import _answers, _gaps, _gift_syntax
+from questions.formats.moodle._answers import Answer
 from questions.formats.moodle._gaps import Gap
-from questions.formats.moodle._reading import LeftOut, Reading
-from questions.formats.moodle._typed import Answer
 
 _Convert = Callable[[str], str]
 
@@ -16,52 +17,79 @@ _Convert = Callable[[str], str]
 _ORDERING = re.compile(r">\s*?([0-9]{0,9}) *(ALL\b|EXACT\b)?.*\n")
 
 
-def options_in(answers: str) -> list[str]:
-    """Each option with its marker, or none if this is no multiple choice."""
-    choices = [] if answers.startswith("#") or _ORDERING.match(answers) else _choices(answers)
-    return choices if any(choice.startswith("~") for choice in choices) else []
-
-
-def read(reading: Reading, answers: str, convert: _Convert) -> None:
-    question = reading.question
-    if not answers.strip():
+def read(reading: Reading, text: str, section: re.Match[str]) -> None:
+    before, after = text[: section.start()], text[section.end() :]
+    has_ending = after.strip() and not after.lstrip().startswith("//")
+    stem = f"{before}_____{after}" if has_ending else before
+    question, convert = reading.question, _gift_syntax.converter(stem)
+    question.stem, answers = convert(stem), _inside(reading, text, section, convert)
+    verdict, *feedback = _gift_syntax.split(answers, "#")
+    if (verdict := verdict.strip().upper()) in ("T", "TRUE", "F", "FALSE"):
+        question.options, question.keep_order = true_or_false(verdict.startswith("T")), True
+        if_wrong, if_right, *_ = *feedback, "", ""
+        for option in question.options:
+            option.rationale = convert(if_right if option.correct else if_wrong)
+        reading.unused += feedback[2:]
+    elif not answers.strip():
         question.kind = "written"
     elif answers.startswith("#"):
         question.kind = "numeric"
-        question.answers = _typed.ranges(reading, _numbers(answers, convert))
+        question.answers = _answers.ranges(reading, _numbers(answers, convert))
     elif header := _ORDERING.match(answers):
         lines = filter(str.strip, answers[header.end() :].split("\n"))
         # Items do not take the stem's format.
         items = [OptionRecord(_gift_syntax.converter("")(line.strip())) for line in lines]
-        reading.set_order(items, shown=0 if header[2] else int(header[1] or 0))
-    elif _is_matching(answers):
-        reading.set_pairs([_pair(reading, choice[1:], convert) for choice in _choices(answers)])
+        _answers.set_order(reading, items, shown=0 if header[2] else int(header[1] or 0))
+    elif _are_options(choices := _choices(answers)):
+        _set_options(reading, choices, convert)
+        # Words before the first marker belong to no option.
+        reading.unused.append(answers[: answers.find(choices[0])])
+    elif _are_pairs(choices):
+        _answers.set_pairs(reading, [_pair(reading, each[1:], convert) for each in choices])
     else:
         question.kind = "text"
-        question.answers = _typed.texts(reading, _texts(reading, answers, convert))
+        question.answers = _answers.texts(reading, _texts(reading, choices, convert))
 
 
-def read_blanks(
-    reading: Reading, text: str, sections: list[re.Match[str]], convert: _Convert
-) -> None:
+def read_blanks(reading: Reading, text: str, sections: list[re.Match[str]]) -> None:
     """Moodle stops at a question's first braces, but other writers of GIFT go on."""
-    pieces, position = list[str | Gap](), 0
+    pieces, position, convert = list[str | Gap](), 0, _gift_syntax.converter(text)
     for section in sections:
-        answers, *general = _gift_syntax.split(text[section.start(1) : section.end(1)], "####")
-        reading.explain(convert("####".join(general)))
+        answers = _inside(reading, text, section, convert)
         pieces += [text[position : section.start()], _gap(reading, answers, convert)]
         position = section.end()
     _gaps.fill(reading, [*pieces, text[position:]], convert)
 
 
+def _inside(reading: Reading, text: str, section: re.Match[str], convert: _Convert) -> str:
+    """The answers between the braces. The feedback after them joins the explanation."""
+    answers, *general = _gift_syntax.split(text[section.start(1) : section.end(1)], "####")
+    reading.explain(convert("####".join(general)))
+    return answers
+
+
 def _gap(reading: Reading, answers: str, convert: _Convert) -> Gap:
     if answers.startswith("#"):
         return Gap("number", _numbers(answers, convert))
-    if not answers.startswith(("=", "~")) or _is_matching(answers):
+    if not answers.startswith(("=", "~")) or _are_pairs(choices := _choices(answers)):
         raise LeftOut("it has several sets of answers. Put a blank line between questions.")
-    if options := options_in(answers):
-        return Gap("list", [_answer(option, convert) for option in options])
-    return Gap("text", _texts(reading, answers, convert))
+    if _are_options(choices):
+        return Gap("list", [_answer(choice, convert) for choice in choices])
+    return Gap("text", _texts(reading, choices, convert))
+
+
+def _set_options(reading: Reading, choices: list[str], convert: _Convert) -> None:
+    parts = map(_gift_syntax.parts_of, choices)
+    options = [Answer(convert(text), share, convert(said)) for text, share, said in parts]
+    equals = [choice for choice in choices if choice.startswith("=")]
+    is_multiple = not equals and any(option.share for option in options)
+    has_several = _answers.set_options(reading, options, is_multiple=is_multiple)
+    if not (equals and has_several) or asks_for_several(reading.question.stem):
+        return
+    if _are_glued(choices) or any(choice[1:2].isspace() for choice in equals):
+        reading.doubts.append("Several options start with “=”. In a text, write it as “\\=”.")
+    else:
+        reading.notes.append("Several options start with “=”. All of them must now be chosen.")
 
 
 def _choices(answers: str) -> list[str]:
@@ -82,19 +110,25 @@ def _numbers(answers: str, convert: _Convert) -> list[Answer]:
     written = answers[1:].lstrip()
     choices = _gift_syntax.choices(written if written.startswith(("=", "~")) else f"={written}")
     numbers = (_answer(choice, convert) for choice in choices)
-    return [number._replace(text=number.text or _typed.ANYTHING) for number in numbers]
+    return [number._replace(text=number.text or _answers.ANYTHING) for number in numbers]
 
 
-def _texts(reading: Reading, answers: str, convert: _Convert) -> list[Answer]:
-    choices = _choices(answers)
-    is_glued = any(not choice[-1].isspace() for choice in choices[:-1])
-    if is_glued or (not choices[0][1:2].isspace() and any(c[1:2].isspace() for c in choices)):
+def _texts(reading: Reading, choices: list[str], convert: _Convert) -> list[Answer]:
+    are_spaced = [choice[1:2].isspace() for choice in choices]
+    if _are_glued(choices) or (any(are_spaced) and not are_spaced[0]):
         reading.doubts.append("An “=” started another answer. In a text, write it as “\\=”.")
     return [_answer(choice, convert) for choice in choices]
 
 
-def _is_matching(answers: str) -> bool:
-    choices = _choices(answers)
+def _are_glued(choices: list[str]) -> bool:
+    return any(not choice[-1].isspace() for choice in choices[:-1])
+
+
+def _are_options(choices: list[str]) -> bool:
+    return any(choice.startswith("~") for choice in choices)
+
+
+def _are_pairs(choices: list[str]) -> bool:
     return len(choices) > 1 and any("->" in _gift_syntax.parts_of(c)[0] for c in choices)
 
 

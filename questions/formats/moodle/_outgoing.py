@@ -1,10 +1,9 @@
 """What both exports do with the kinds that are not multiple choice."""
 
-from dataclasses import replace
-
 from questions._content.kinds.numbers import exactly, spell
-from questions._content.records import Bank, QuestionRecord
+from questions._content.records import QuestionRecord
 from questions.formats import checks, images, losses
+from questions.formats.markup import _words
 from questions.formats.moodle import _plain
 
 LEFT_OUT: losses.Losses = {
@@ -27,21 +26,12 @@ LEFT_OUT: losses.Losses = {
 LOSSES: losses.Losses = {
     "Moodle has no scenarios, so each was put above its questions' text": lambda q: q.scenario,
     "The answers to match lost their formatting": lambda q: (
-        q.kind == "matching" and not all(_plain.is_plain(option.text) for option in q.options)
+        q.kind == "matching" and not all(_words.is_plain(option.text) for option in q.options)
     ),
     "The answers to match lost their rationales and any fixed order": lambda q: (
         q.kind == "matching" and (q.keep_order or any(option.rationale for option in q.options))
     ),
 }
-
-
-def sift(bank: Bank, left_out: losses.Losses) -> tuple[Bank, list[str]]:
-    """The questions that can be written, and why the others cannot: one reason for each."""
-    kept, reasons = bank.questions, []
-    for reason, applies in left_out.items():
-        reasons += losses.describe(Bank(kept), {reason: applies})
-        kept = [question for question in kept if not applies(question)]
-    return replace(bank, questions=kept), reasons
 
 
 def under_scenario(question: QuestionRecord, stem: str) -> str:
@@ -57,7 +47,7 @@ def pairs(question: QuestionRecord) -> list[tuple[str, str]]:
 
 def listed(markdown: str) -> str:
     """As an entry of a drop-down list, where a formula can only be its source."""
-    return _plain.to_html(_plain.from_markdown(markdown) or " ".join(markdown.split()))
+    return _plain.to_html(_words.or_none(markdown) or " ".join(markdown.split()))
 
 
 def literal(answer: str) -> str:

@@ -1,4 +1,4 @@
-"""The answers of Moodle XML's types other than multiple choice."""
+"""The answers of each of Moodle XML's types."""
 
 import re
 from collections.abc import Callable
@@ -6,13 +6,15 @@ from typing import Protocol
 from xml.etree.ElementTree import Element, tostring
 
 from questions._content.records import OptionRecord
-from questions.formats import limits, markup
-from questions.formats.moodle import _cloze, _gaps, _typed, weights
+from questions.formats import markup
+from questions.formats._reading import LeftOut, Reading
+from questions.formats.instructions import asks_for_several
+from questions.formats.moodle import _answers, _cloze, _gaps, weights
+from questions.formats.moodle._answers import Answer
 from questions.formats.moodle._gaps import Gap
-from questions.formats.moodle._reading import LeftOut, Reading
-from questions.formats.moodle._typed import Answer
 
 _GAP = re.compile(r"\[\[([0-9]{1,4})\]\]")
+_YES, _NO = {"1", "true"}, {"0", "false"}
 
 
 class Convert(Protocol):
@@ -37,7 +39,7 @@ def _count(element: Element, name: str) -> float:
     return weights.parse(setting(element, name)) or 0
 
 
-def _answers(reading: Reading, element: Element, convert: Convert) -> list[Answer]:
+def _answers_in(reading: Reading, element: Element, convert: Convert) -> list[Answer]:
     answers = []
     for answer in element.iterfind("answer"):
         share = weights.parse(answer.get("fraction", "0"))
@@ -52,15 +54,35 @@ def _answers(reading: Reading, element: Element, convert: Convert) -> list[Answe
     return answers
 
 
+def _choice(reading: Reading, element: Element, convert: Convert) -> None:
+    question, name, single = reading.question, element.get("type"), setting(element, "single")
+    is_truth, answers = name == "truefalse", []
+    for answer in element.iterfind("answer"):
+        share = weights.parse(answer.get("fraction") or answer.findtext("fraction") or "0")
+        if share is None:
+            reading.doubts.append("An option's fraction is not a number.")
+        text = convert(answer)
+        text = text.capitalize() if is_truth and text in ("true", "false") else text
+        answers.append(Answer(text, share or 0, convert(answer.find("feedback"))))
+    is_multiple = not is_truth and (name != "multichoice" or single in _NO)
+    question.keep_order = is_truth or setting(element, "shuffleanswers") not in _YES
+    question.select_all = is_multiple and setting(element, "selectall") == "1"
+    has_several = _answers.set_options(reading, answers, is_multiple=is_multiple)
+    # With no setting Moodle takes one answer, so of two with full marks either would do.
+    is_either = sum(a.share == 100 for a in answers) > 1 and not asks_for_several(question.stem)
+    if has_several and not is_multiple and (single in _YES or is_either):
+        reading.doubts.append(_answers.SEVERAL_KEYS)
+
+
 def _short_answer(reading: Reading, element: Element, convert: Convert) -> None:
     reading.question.kind = "text"
-    reading.question.exact_case = setting(element, "usecase") in ("1", "true")
-    reading.question.answers = _typed.texts(reading, _answers(reading, element, convert))
+    reading.question.exact_case = setting(element, "usecase") in _YES
+    reading.question.answers = _answers.texts(reading, _answers_in(reading, element, convert))
 
 
 def _numerical(reading: Reading, element: Element, convert: Convert) -> None:
     reading.question.kind = "numeric"
-    reading.question.answers = _typed.ranges(reading, _answers(reading, element, convert))
+    reading.question.answers = _answers.ranges(reading, _answers_in(reading, element, convert))
     units = [unit for unit in element.iterfind("units/unit") if setting(unit, "unit_name")]
     names = ", ".join(unit.findtext("unit_name", "").strip() for unit in units)[:60]
     if any(_count(unit, "multiplier") not in (0, 1) for unit in units):
@@ -76,7 +98,7 @@ def _matching(reading: Reading, element: Element, convert: Convert) -> None:
         return convert(field) if is_rich else markup.from_html(content(field))
 
     pairs = element.iterfind("subquestion")
-    reading.set_pairs([(convert(pair), answer(pair.find("answer"))) for pair in pairs])
+    _answers.set_pairs(reading, [(convert(pair), answer(pair.find("answer"))) for pair in pairs])
 
 
 def _essay(reading: Reading, element: Element, convert: Convert) -> None:
@@ -108,7 +130,8 @@ def _ordering(reading: Reading, element: Element, convert: Convert) -> None:
     items = [OptionRecord(convert(a), rationale=convert(a.find("feedback"))) for a in answers]
     count = setting(element, "selectcount")
     is_some = setting(element, "selecttype") not in ("all", "exact") and count.isdecimal()
-    reading.set_order([item for item in items if item.text], shown=int(count[:9]) if is_some else 0)
+    shown = int(count[:9]) if is_some else 0
+    _answers.set_order(reading, [item for item in items if item.text], shown=shown)
 
 
 def _embedded(reading: Reading, element: Element, convert: Convert) -> None:
@@ -125,8 +148,7 @@ def _missing_words(reading: Reading, element: Element, convert: Convert) -> None
         if choice.tag in ("selectoption", "dragbox")
     ]
     written = _GAP.split(content(stem))
-    if len(written) // 2 > limits._MAX_PARTS_OF_AN_ANSWER:
-        raise _typed.too_many()
+    _answers.check_count(len(written) // 2)
     pieces: list[str | Gap] = [written[0]]
     for number, after in zip(map(int, written[1::2]), written[2::2], strict=True):
         group = choices[number - 1][1] if 0 < number <= len(choices) else None
@@ -139,10 +161,12 @@ def _missing_words(reading: Reading, element: Element, convert: Convert) -> None
         ]
         pieces += [Gap("list", offered), after]
     _gaps.fill(reading, pieces, lambda text: convert(stem, text))
-    reading.question.keep_order = setting(element, "shuffleanswers") in ("0", "false")
+    reading.question.keep_order = setting(element, "shuffleanswers") in _NO
 
 
 READERS: dict[str, Callable[[Reading, Element, Convert], None]] = {
+    # The last two are widely used plug-ins that always take several answers.
+    **dict.fromkeys(["multichoice", "truefalse", "multichoiceset", "oumultiresponse"], _choice),
     "shortanswer": _short_answer,
     "numerical": _numerical,
     "essay": _essay,

@@ -5,7 +5,8 @@ from questions._content.kinds.numbers import exactly, spell
 from questions._content.records import Bank, Export, QuestionRecord
 from questions.formats import decoding, images, losses
 from questions.formats.instructions import _asks_for_all
-from questions.formats.moodle import _outgoing, _plain, categories, texts, weights
+from questions.formats.markup import _words
+from questions.formats.moodle import _outgoing, categories, texts, weights
 
 _SPECIAL = re.compile(r"[\\~=#{}:]")
 _LEFT_OUT: losses.Losses = {
@@ -38,17 +39,14 @@ _LOSSES: losses.Losses = {
 
 
 def write(bank: Bank, exam: str) -> Export:
-    kept, left_out = _outgoing.sift(bank, _LEFT_OUT)
+    kept, said = losses._sift(bank, _LEFT_OUT, _LOSSES)
     blocks, domain = [], None
-    for question in kept.questions:
+    for question in kept:
         if question.domain != domain:
             domain = question.domain
             blocks.append(f"$CATEGORY: {categories.path_of(exam, domain)}")
         blocks.append("\n".join(_lines(bank, question)))
-    return Export(
-        decoding.clean("\n\n".join(blocks) + "\n").encode(),
-        [*left_out, *losses.describe(kept, _LOSSES)],
-    )
+    return Export(decoding.clean("\n\n".join(blocks) + "\n").encode(), said)
 
 
 def _cut_at_arrows(question: QuestionRecord) -> list[str]:
@@ -60,7 +58,7 @@ def _cut_at_arrows(question: QuestionRecord) -> list[str]:
 def _can_be_ordered(item: str) -> bool:
     """Moodle reads such an item as it stands, without formats or escapes."""
     written = _outgoing.listed(item)
-    is_words = _plain.is_plain(item) and _plain.is_plain(texts.to_markdown(written, "moodle", ""))
+    is_words = _words.is_plain(item) and _words.is_plain(texts.to_markdown(written, "moodle", ""))
     return is_words and not re.search(r"[~=#{}\\]|^//|^\[|^\$CATEGORY|&\w+;", written)
 
 

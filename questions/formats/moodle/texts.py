@@ -28,8 +28,7 @@ _PLUGIN_FILE = re.compile(r"(?<=\]\()@@PLUGINFILE@@/[^\s()]+")
 _MATHS = re.compile(r"(?<![\\$\w])\$[^\s$](?:[^$\n]*[^\s$])?\$(?![\w$])")
 
 SHARED_LOSSES: losses.Losses = {
-    "Sources and question numbers were left out": lambda q: q.source or q.number is not None,
-    "Families and deciding facts were left out": lambda q: q.family or q.deciding_fact,
+    **losses._OF_OTHER_SYSTEMS,
     "Moodle gives part credit where examsim scores all or nothing": weights.is_multiple,
     "Moodle has no weight for more than 20 keys, and will ask for the nearest": lambda q: (
         sum(option.correct for option in q.options) > 20

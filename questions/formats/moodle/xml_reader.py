@@ -1,17 +1,13 @@
 from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element
 
-from questions._content.records import Bank, OptionRecord, QuestionRecord, Status
+from questions._content.records import Bank, QuestionRecord, Status
 from questions.formats import _descriptions, _elements, images, limits, xml_tree
-from questions.formats.instructions import asks_for_several
+from questions.formats._reading import Reading, Unsupported, or_skipped
 from questions.formats.moodle import _xml_kinds, categories, texts, weights
-from questions.formats.moodle._reading import LeftOut, Reading
 from questions.formats.moodle._xml_kinds import setting as _setting
 from questions.formats.source import Source
 
-# The last two are widely used plug-ins that always take several answers.
-_CHOICE_TYPES = {"multichoice", "truefalse", "multichoiceset", "oumultiresponse"}
-_YES, _NO = {"1", "true"}, {"0", "false"}
 _ON_OUTCOME = ("correctfeedback", "partiallycorrectfeedback", "incorrectfeedback")
 # What is read, and the settings that hold words. Hints are not: there is no second try to help.
 _KNOWN = {
@@ -43,17 +39,14 @@ def read(source: Source) -> Bank:
         if question_type == "description":
             text = _converter(bank, element)(element.find("questiontext"))
             descriptions.append(_descriptions.Description(text, line, domain, len(bank.questions)))
-        elif question_type in _CHOICE_TYPES or question_type in _xml_kinds.READERS:
-            try:
-                _read_question(bank, element, domain).add_to(bank)
-                _elements.leave_all_but(bank, element, _KNOWN)
-                for answer in element.iterfind("answer"):
-                    if answer.find("text") is not None:
-                        _elements.leave_all_but(bank, answer, ("text", "feedback", "file"))
-            except LeftOut as reason:
-                bank.skip(line, str(reason))
-        else:
-            bank.skip_unsupported(line, question_type)
+            continue
+        with or_skipped(bank, line):
+            if question_type not in _xml_kinds.READERS:
+                raise Unsupported(question_type)
+            _read_question(bank, element, domain).add_to(bank)
+            _elements.leave_all_but(bank, element, _KNOWN)
+            for answer in element.iterfind("answer[text]"):
+                _elements.leave_all_but(bank, answer, ("text", "feedback", "file"))
     _descriptions.settle(bank, descriptions)
     _elements.note_underlining(bank)
     return bank
@@ -76,39 +69,10 @@ def _read_question(bank: Bank, element: Element, domain: str) -> Reading:
         reading.notes.append("The default grade is not a number, so the question has 1 point.")
     else:
         question.points = points
-    _xml_kinds.READERS.get(element.get("type", ""), _choice)(reading, element, convert)
+    _xml_kinds.READERS[element.attrib["type"]](reading, element, convert)
     question.stem = "\n\n".join(filter(None, [question.stem, _old_image(bank, element)]))
     reading.explain_outcome(convert(element.find(name)) for name in _ON_OUTCOME)
     return reading
-
-
-def _choice(reading: Reading, element: Element, convert: _xml_kinds.Convert) -> None:
-    question, answers = reading.question, element.findall("answer")
-    if len(answers) > limits.MAX_OPTIONS:
-        raise LeftOut(limits.TOO_MANY_OPTIONS)
-    question.options = [
-        OptionRecord(convert(a), rationale=convert(a.find("feedback"))) for a in answers
-    ]
-    question.keep_order = _setting(element, "shuffleanswers") not in _YES
-    if element.get("type") == "truefalse":
-        question.keep_order = True
-        for option in question.options:
-            option.text = (
-                option.text.capitalize() if option.text in ("true", "false") else option.text
-            )
-    elif element.get("type") != "multichoice" or _setting(element, "single") in _NO:
-        question.kind = "multiple"
-        question.select_all = _setting(element, "selectall") == "1"
-    shares = [weights.parse(a.get("fraction") or a.findtext("fraction") or "0") for a in answers]
-    if weights.mark_keys(question, [share or 0 for share in shares]):
-        reading.notes.append(weights.PART_CREDIT)
-    if None in shares:
-        reading.doubts.append("An option's fraction is not a number.")
-    # With no setting Moodle takes one answer, so of two with full marks either would do.
-    is_either = shares.count(100) > 1 and not asks_for_several(question.stem)
-    is_single = question.kind == "single" and (_setting(element, "single") in _YES or is_either)
-    if is_single and sum(option.correct for option in question.options) > 1:
-        reading.doubts.append("The question takes a single answer, but several options earn marks.")
 
 
 def _status(question: Element) -> Status:

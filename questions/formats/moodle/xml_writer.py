@@ -1,9 +1,10 @@
 import base64
 import re
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, indent
 
 from questions._content.records import Bank, Export, OptionRecord, QuestionRecord
-from questions.formats import decoding, images, losses, xml_tree
+from questions.formats import _xml_writing, images, losses
+from questions.formats._xml_writing import add, add_values
 from questions.formats.moodle import _blanks_writer, _outgoing, categories, texts, weights
 
 _TYPES = {
@@ -21,39 +22,37 @@ _LOSSES: losses.Losses = {
     **_outgoing.LOSSES,
     **_blanks_writer.LOSSES,
     "Moodle imports drafts as ready to use": lambda q: q.status == "draft",
-    "XML cannot hold control characters, which became spaces": lambda q: any(
-        map(xml_tree.NOT_XML_CHARACTERS.search, q.texts())
-    ),
+    **_xml_writing.LOSSES,
 }
 
 
 def write(bank: Bank, exam: str) -> Export:
-    bank, left_out = _outgoing.sift(bank, {**_outgoing.LEFT_OUT, **_blanks_writer.LEFT_OUT})
+    kept, said = losses._sift(bank, {**_outgoing.LEFT_OUT, **_blanks_writer.LEFT_OUT}, _LOSSES)
     quiz, domain = Element("quiz"), None
-    for question in bank.questions:
+    for question in kept:
         if question.domain != domain:
             domain = question.domain
-            category = SubElement(quiz, "question", type="category")
-            _add_text(category, "category", categories.path_of(exam, domain))
+            add(
+                add(quiz, "question", type="category"),
+                "category/text",
+                categories.path_of(exam, domain),
+            )
         _add_question(quiz, question, bank)
     indent(quiz)
-    document = f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, "unicode")}\n'
-    document = xml_tree.NOT_XML_CHARACTERS.sub(" ", decoding.clean(document))
-    return Export(document.encode(), [*left_out, *losses.describe(bank, _LOSSES)])
+    return Export(_xml_writing.as_file(quiz), said)
 
 
 def _add_question(quiz: Element, question: QuestionRecord, bank: Bank) -> None:
-    element = SubElement(quiz, "question")
-    _add_text(element, "name", texts.name_of(question))
     stem, choices = question.stem, list[tuple[str, int]]()
     if _blanks_writer.is_cloze(question):
         stem = _blanks_writer.as_cloze(question)
     elif question.kind == "blanks":
         stem, choices = _blanks_writer.as_missing_words(question)
-    element.set("type", "gapselect" if choices else _TYPES[question.kind])
+    element = add(quiz, "question", type="gapselect" if choices else _TYPES[question.kind])
+    add(element, "name/text", texts.name_of(question))
     _add_markdown(element, "questiontext", _outgoing.under_scenario(question, stem), bank)
     _add_markdown(element, "generalfeedback", question.explanation, bank)
-    _add_values(
+    add_values(
         element,
         defaultgrade=f"{question.points:g}",
         hidden="0",
@@ -64,11 +63,11 @@ def _add_question(quiz: Element, question: QuestionRecord, bank: Bank) -> None:
     )
     _add_answers(element, question, bank)
     for text, group in choices:
-        _add_values(_add_text(element, "selectoption", text), group=str(group))
+        add_values(_add_text(element, "selectoption", text), group=str(group))
     if question.tags:
-        tags = SubElement(element, "tags")
+        tags = add(element, "tags")
         for tag in question.tags:
-            _add_text(tags, "tag", tag)
+            add(tags, "tag/text", tag)
 
 
 def _add_answers(element: Element, question: QuestionRecord, bank: Bank) -> None:
@@ -76,7 +75,7 @@ def _add_answers(element: Element, question: QuestionRecord, bank: Bank) -> None
     match question.kind:
         case "single" | "multiple":
             single = "false" if weights.is_multiple(question) else "true"
-            _add_values(element, single=single, shuffleanswers=shuffle, answernumbering="ABCD")
+            add_values(element, single=single, shuffleanswers=shuffle, answernumbering="ABCD")
             for option, weight in zip(question.options, weights.for_export(question), strict=True):
                 _add_option(element, option, weight, bank)
         case "ordering":
@@ -86,20 +85,20 @@ def _add_answers(element: Element, question: QuestionRecord, bank: Bank) -> None
                 _add_text(_add_markdown(element, "subquestion", prompt, bank), "answer", answer)
         case "numeric":
             for value, tolerance in map(_outgoing.with_tolerance, question.answers):
-                _add_values(_add_accepted(element, value), tolerance=tolerance)
+                add_values(_add_accepted(element, value), tolerance=tolerance)
         case "text":
-            _add_values(element, usecase="1" if question.exact_case else "0")
+            add_values(element, usecase="1" if question.exact_case else "0")
             for text in question.answers:
                 _add_accepted(element, _outgoing.literal(text))
         case "blanks":
-            _add_values(element, shuffleanswers="0" if question.keep_order else "1")
+            add_values(element, shuffleanswers="0" if question.keep_order else "1")
         case "written":
-            _add_values(element, responseformat="editor", responserequired="1")
+            add_values(element, responseformat="editor", responserequired="1")
 
 
 def _add_order(element: Element, question: QuestionRecord, bank: Bank) -> None:
-    _add_values(element, layouttype="VERTICAL", selecttype="ALL")
-    _add_values(element, selectcount=str(len(question.answers)), gradingtype="ALL_OR_NOTHING")
+    add_values(element, layouttype="VERTICAL", selecttype="ALL")
+    add_values(element, selectcount=str(len(question.answers)), gradingtype="ALL_OR_NOTHING")
     options = {option.text.strip(): option for option in question.options}
     for place, text in enumerate(question.answers, 1):
         _add_option(element, options[text.strip()], str(place), bank)
@@ -112,20 +111,11 @@ def _add_option(element: Element, option: OptionRecord, fraction: str, bank: Ban
 
 
 def _add_accepted(element: Element, text: str) -> Element:
-    answer = _add_text(element, "answer", text)
-    answer.attrib.update(fraction="100", format="moodle_auto_format")
-    return answer
+    return _add_text(element, "answer", text, fraction="100", format="moodle_auto_format")
 
 
-def _add_values(element: Element, **values: str) -> None:
-    for name, value in values.items():
-        if value:
-            SubElement(element, name).text = value
-
-
-def _add_text(parent: Element, name: str, text: str) -> Element:
-    field = SubElement(parent, name)
-    SubElement(field, "text").text = text
+def _add_text(parent: Element, name: str, text: str, **attributes: str) -> Element:
+    add(field := add(parent, name, **attributes), "text", text)
     return field
 
 
@@ -136,13 +126,12 @@ def _add_markdown(parent: Element, name: str, markdown: str, bank: Bank) -> Elem
         image = bank.images.get(reference[1])
         if image is None:
             return reference[0]
-        extension = image.media_type.removeprefix("image/").removesuffix("+xml")
-        file_name = f"{reference[1][:16]}.{extension}"
+        file_name = _xml_writing.file_name(reference[1], image)
         files[file_name] = base64.b64encode(image.content).decode()
         return f"@@PLUGINFILE@@/{file_name}"
 
-    field = _add_text(parent, name, images.REFERENCE.sub(attach, texts.from_markdown(markdown)))
-    field.set("format", "markdown")
+    text = images.REFERENCE.sub(attach, texts.from_markdown(markdown))
+    field = _add_text(parent, name, text, format="markdown")
     for file_name, content in files.items():
-        SubElement(field, "file", name=file_name, path="/", encoding="base64").text = content
+        add(field, "file", content, name=file_name, path="/", encoding="base64")
     return field

@@ -1,15 +1,19 @@
 """Places to type or choose in. One alone is a text or a number, and several are blanks."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element
 
 from questions._content.kinds.blanks import marker
 from questions.formats import limits
-from questions.formats.qti import _plain
-from questions.formats.qti._numbers import Range, number_in, stored
-from questions.formats.qti._reading import Reading, Unsupported
+from questions.formats._numbers import number_in, stored
+from questions.formats._reading import Reading, Unsupported
+from questions.formats.markup import _words
+
+Range = tuple[Fraction, Fraction]
 
 # One word, so that it comes through any conversion as it went in.
 STAND_IN = re.compile(r"qzgap([0-9]{1,3})zq")
@@ -29,6 +33,27 @@ def check_count(count: int) -> None:
         raise Unsupported(f"more than {limits._MAX_PARTS_OF_AN_ANSWER} parts")
 
 
+def listed(reading: Reading, labels: dict[str, str]) -> dict[str, str]:
+    """Texts in Markdown, as a blank's list will show them."""
+    if any(map(_words.is_drawn, labels.values())):
+        reading.doubts.append("A blank's list cannot show a picture or a formula.")
+    return {name: _words.text_of(text) for name, text in labels.items()}
+
+
+class Test(NamedTuple):
+    """A comparison that raises the score."""
+
+    element: Element
+    # The tests of one parent bound one range.
+    parent: Element
+    response: str
+    score: Fraction
+
+    @property
+    def value(self) -> str:
+        return (self.element.text or "").strip()
+
+
 @dataclass(slots=True)
 class Gap:
     reading: Reading
@@ -43,13 +68,13 @@ class Gap:
     def best(self) -> Fraction:
         return max(self.scores.values(), default=Fraction(0))
 
-    def offer(self, labels: dict[str, str]) -> dict[str, str]:
-        """Make it a list of these Markdown texts, and return them as they will be shown."""
-        plain = {name: _plain.text_of(text) for name, text in labels.items()}
-        self.choices = list(dict.fromkeys(plain.values()))
-        if any(map(_plain.is_drawn, labels.values())):
-            self.reading.doubts.append("A blank's list cannot show a picture or a formula.")
-        return plain
+    def offer(self, shown: dict[str, str], scores: Iterable[tuple[str, Fraction]]) -> "Gap":
+        """Make it a list of these texts, which the scores name by their identifiers."""
+        self.choices = list(dict.fromkeys(shown.values()))
+        for key, score in scores:
+            if self.reading.check_keys([key], shown):
+                self.accept(shown[key], score)
+        return self
 
     def accept(self, answer: str | Range, score: Fraction) -> None:
         self.scores[answer] = max(score, self.scores.get(answer, score))
@@ -61,16 +86,17 @@ class Gap:
         elif (number := self.number(text)) is not None:
             self.accept((number, number), score)
 
-    def accept_between(
-        self, low: str | None, high: str | None, score: Fraction, *, is_strict: bool
-    ) -> None:
+    def accept_between(self, ends: dict[str, str], score: Fraction, *, has_middle: bool) -> None:
+        """`ends` are named "gt", "gte", "lt" and "lte"."""
+        low, high = ends.get("gte", ends.get("gt")), ends.get("lte", ends.get("lt"))
         if low is None or high is None:
             self.reading.doubts.append("A range of answers has only one end. Give it both.")
             return
         lowest, highest = self.number(low), self.number(high)
         if lowest is not None and highest is not None:
             self.accept((lowest, highest), score)
-        if is_strict:
+        # Around a stated number, an end that does not count is only where rounding turns.
+        if ("gt" in ends or "lt" in ends) and not has_middle:
             self.reading.notes.append("The ends of a range are right here, but not in the file.")
 
     def number(self, text: str) -> Fraction | None:

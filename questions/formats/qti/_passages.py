@@ -2,8 +2,9 @@
 
 from questions._content.records import Bank, Problem
 from questions.formats import images, limits
+from questions.formats._reading import Reading
 
-MISSING = "The passage that it refers to is not in the file."
+_MISSING = "The passage that it refers to is not in the file."
 _LONGEST_INSTRUCTIONS = 200
 
 
@@ -20,5 +21,15 @@ def of_section(bank: Bank, text: str, line: int | None, *, is_whole_test: bool) 
     return ready_to_share(bank, text)
 
 
-def join(*passages: str) -> str:
+def add_question(bank: Bank, reading: Reading, *passages: str | None) -> None:
+    """Under its passages, of which one that the file lacks is None."""
+    reading.question.scenario = join(*passages)
+    if None in passages:
+        reading.doubts.insert(0, _MISSING)
+    if reading.question.points == 0:
+        reading.notes.append("The file gives it no points, so it is not scored.")
+    reading.add_to(bank)
+
+
+def join(*passages: str | None) -> str:
     return "\n\n".join(filter(None, passages))[: limits.MAX_TEXT_LENGTH + 1]

@@ -1,11 +1,11 @@
 from collections.abc import Iterable
 
 from questions._content.records import QuestionRecord
-from questions.formats._reading import BaseReading
+from questions.formats._reading import Reading
 
 
 def explanation(general: Iterable[str], on_outcome: Iterable[str]) -> str:
-    reading = BaseReading(QuestionRecord(""))
+    reading = Reading(QuestionRecord(""))
     reading.explain(*general)
     reading.explain_outcome(on_outcome)
     return reading.question.explanation

@@ -7,15 +7,14 @@ from xml.etree.ElementTree import Element
 
 from questions._content.records import Bank, QuestionRecord
 from questions.formats import _descriptions, _elements, limits, markup, xml_tree
+from questions.formats._numbers import number_in, stored
+from questions.formats._reading import Reading, Unsupported, or_skipped
 from questions.formats.qti import _gaps, _passages
-from questions.formats.qti._numbers import number_in, stored
-from questions.formats.qti._reading import Reading, Unsupported
-from questions.formats.qti._v1 import choice, comments, rules, slots, typed
+from questions.formats.qti._v1 import choice, comments, slots, typed
 from questions.formats.qti._v1.item import PARENT_FIELD, Item
 from questions.formats.qti._v1.materials import Materials
 
 ImageAddress = Callable[[str], str]
-_Reader = Callable[[Reading, Item, Materials], None]
 
 _OTHER_TYPE = re.compile(
     r"calculated|formula|arithmetic|significant|hot ?spot|upload|file response|quiz bowl"
@@ -25,6 +24,7 @@ _WRITTEN_TYPE = re.compile("essay|long answer|(?:short|written) response")
 _TEXT_TYPE = re.compile("text only|presentation only")
 # What students are told above a section or a test.
 _TOLD = ("presentation_material", "rubric")
+_STUDENTS = ("all", "candidate")
 _PARTS_OF_AN_ITEM = {
     *("presentation", "resprocessing", "itemfeedback", "answer_key"),
     *("itemmetadata", "qtimetadatafield", "itemproc_extension", "itemcontrol", "duration"),
@@ -50,10 +50,10 @@ def read(root: Element, image_address: ImageAddress, *, shuffles: bool = False) 
     total = sum(1 for _ in root.iter("item"))
     for element, group in _items(bank, root, _Group(shuffles=shuffles), materials, total):
         limits.check_question_count(len(items) + 1)
-        items.append((Item(element), group))
+        items.append((Item(element, materials), group))
     parents = {item.fields.get(PARENT_FIELD) for item, _ in items} - {None, ""}
     stimuli = {
-        item.element.get("ident"): _stimulus(bank, item, materials)
+        item.element.get("ident"): _stimulus(bank, item)
         for item, _ in items
         if not item.responses and item.element.get("ident") in parents
     }
@@ -61,17 +61,17 @@ def read(root: Element, image_address: ImageAddress, *, shuffles: bool = False) 
     for item, group in items:
         line = xml_tree.line_of(item.element)
         if item.element.tag != "item":
-            reason = "questions drawn from a bank are not here. Export the bank too."
-            bank.skip(line, reason)
+            bank.skip(line, "questions drawn from a bank are not here. Export the bank too.")
         elif not item.responses and item.element.get("ident") in stimuli:
             continue
         elif not item.responses and _TEXT_TYPE.search(item.type):
-            text = _passages.ready_to_share(bank, materials.markdown(*item.presentation))
+            text = _passages.ready_to_share(bank, item.text())
             descriptions.append(
                 _descriptions.Description(text, line, group.domain, len(bank.questions))
             )
         else:
-            _add(bank, item, group, stimuli, materials)
+            with or_skipped(bank, line):
+                _add(bank, item, group, stimuli)
     _descriptions.settle(bank, descriptions)
     return bank
 
@@ -107,57 +107,43 @@ def _enter(bank: Bank, section: Element, outer: _Group, materials: Materials, to
     )
 
 
-def _stimulus(bank: Bank, item: Item, materials: Materials) -> str:
+def _stimulus(bank: Bank, item: Item) -> str:
     instructions = markup.from_plain(item.element.get("instructions", ""))
-    passage = _passages.ready_to_share(bank, materials.markdown(*item.presentation))
-    return _passages.join(instructions, passage)
+    return _passages.join(instructions, _passages.ready_to_share(bank, item.text()))
 
 
-def _add(
-    bank: Bank, item: Item, group: _Group, stimuli: dict[str | None, str], materials: Materials
-) -> None:
-    line, parent = xml_tree.line_of(item.element), item.fields.get(PARENT_FIELD)
-    shuffles = {each.get("shuffle", "").lower() for each in item.element.iter("render_choice")}
+def _add(bank: Bank, item: Item, group: _Group, stimuli: dict[str | None, str]) -> None:
+    element, parent = item.element, item.fields.get(PARENT_FIELD)
+    shuffles = {each.get("shuffle", "").lower() for each in element.iter("render_choice")}
     question = QuestionRecord(
         stem="",
         domain=group.domain,
         keep_order="no" in shuffles,
         points=item.points() if group.points is None else group.points,
-        scenario=_passages.join(group.passage, stimuli.get(parent, "")),
-        line=line,
-        excerpt=_elements.excerpt_of(item.element),
-        file_id=item.element.get("ident", ""),
+        line=xml_tree.line_of(element),
+        excerpt=_elements.excerpt_of(element),
+        file_id=element.get("ident", ""),
     )
-    reading = Reading(question, [_passages.MISSING] if parent and parent not in stimuli else [])
-    try:
-        reader = _reader_for(item)
-        labels = item.element.findall(".//response_label")
-        if reader is choice.read and len(labels) > limits.MAX_OPTIONS:
-            bank.skip(line, limits.TOO_MANY_OPTIONS)
-            return
-        reader(reading, item, materials)
-    except Unsupported as error:
-        bank.skip_unsupported(line, str(error))
-        return
+    _reader_for(item)(reading := Reading(question), item)
     if question.is_choice:
-        is_pinned = any(label.get("rshuffle", "").lower() == "no" for label in labels)
-        question.keep_order |= is_pinned or not (group.shuffles or "yes" in shuffles)
+        pins = (label.get("rshuffle", "").lower() for label in element.iter("response_label"))
+        question.keep_order |= "no" in pins or not (group.shuffles or "yes" in shuffles)
     else:
-        comments.distribute(reading, item, materials, {})
-    question.scenario = _passages.join(question.scenario, materials.markdown(*item.rubrics))
-    read_too = {"rubric"} if item.rubrics else set()
-    _elements.leave_all_but(bank, item.element, _PARTS_OF_AN_ITEM | read_too)
-    reading.add_to(bank)
+        comments.distribute(reading, item, {})
+    rubrics = [r for r in element.iterfind("rubric") if r.get("view", "all").lower() in _STUDENTS]
+    _elements.leave_all_but(bank, element, _PARTS_OF_AN_ITEM | {each.tag for each in rubrics})
+    stimulus = stimuli.get(parent) if parent else ""
+    _passages.add_question(bank, reading, group.passage, stimulus, item.markdown(*rubrics))
 
 
-def _reader_for(item: Item) -> _Reader:
+def _reader_for(item: Item) -> Callable[[Reading, Item], None]:
     tags, is_alone = {response.tag for response in item.responses}, len(item.responses) == 1
     _gaps.check_count(len(item.responses))
     if _OTHER_TYPE.search(item.type) or item.element.find(".//render_hotspot") is not None:
         raise Unsupported(item.type or "hotspot")
     if _WRITTEN_TYPE.search(item.type):
         return _read_written
-    if tags == {"response_str"} and is_alone and not item.type and not rules.of(item.element):
+    if tags == {"response_str"} and is_alone and not item.type and not item.rules:
         return _read_written
     if tags and (tags <= {"response_str", "response_num"} or typed.NAMED_BLANKS.search(item.type)):
         return typed.read
@@ -175,6 +161,6 @@ def _reader_for(item: Item) -> _Reader:
     raise Unsupported(item.type or "another type")
 
 
-def _read_written(reading: Reading, item: Item, materials: Materials) -> None:
+def _read_written(reading: Reading, item: Item) -> None:
     reading.question.kind = "written"
-    reading.question.stem = materials.markdown(*item.presentation)
+    reading.question.stem = item.text()

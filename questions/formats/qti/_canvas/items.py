@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from questions._content.kinds import blanks
 from questions._content.kinds.numbers import exactly
 from questions._content.records import QuestionRecord
-from questions.formats.qti import _gaps, _plain
+from questions.formats._xml_writing import add, add_values
+from questions.formats.markup import _words
+from questions.formats.qti import _gaps
 from questions.formats.qti._canvas.losses import right_choices
 from questions.formats.qti._canvas.texts import Texts
-from questions.formats.qti._v1.choice import SELECT_ALL_FIELD
-from questions.formats.qti._v1.item import PARENT_FIELD
+from questions.formats.qti._v1.item import PARENT_FIELD, SELECT_ALL_FIELD
 
 _RESPONSE = "response1"
 
@@ -47,34 +48,32 @@ class _Item:
     def __init__(self, ident: str, title: str, texts: Texts) -> None:
         self.texts = texts
         self.element = Element("item", ident=ident, title=title)
-        self.fields = SubElement(SubElement(self.element, "itemmetadata"), "qtimetadata")
-        self.presentation = SubElement(self.element, "presentation")
-        self.processing = SubElement(self.element, "resprocessing")
+        self.fields = add(self.element, "itemmetadata/qtimetadata")
+        self.presentation = add(self.element, "presentation")
+        self.processing = add(self.element, "resprocessing")
         score = {"maxvalue": "100", "minvalue": "0", "varname": "SCORE", "vartype": "Decimal"}
-        SubElement(SubElement(self.processing, "outcomes"), "decvar", score)
+        add(self.processing, "outcomes/decvar", **score)
         # Canvas takes an answer's identifier for a number.
         self.idents = map(str, count(1001))
 
     def describe(self, **fields: str) -> None:
         for label, entry in fields.items():
             if entry:
-                field = SubElement(self.fields, "qtimetadatafield")
-                SubElement(field, "fieldlabel").text = label
-                SubElement(field, "fieldentry").text = entry
+                add_values(add(self.fields, "qtimetadatafield"), fieldlabel=label, fieldentry=entry)
 
     def add_markdown(self, parent: Element, markdown: str) -> None:
         """Canvas would show the entities of HTML that has no formatting."""
-        if _plain.is_plain(markdown):
-            _add_text(parent, _plain.text_of(markdown))
+        if _words.is_plain(markdown):
+            _add_text(parent, _words.text_of(markdown))
         else:
             _add_text(parent, self.texts.html(markdown), "html")
 
     def add_box(self, **attributes: str) -> None:
-        box = SubElement(self.presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
-        SubElement(SubElement(box, "render_fib", attributes), "response_label", ident="answer1")
+        box = add(self.presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
+        add(add(box, "render_fib", **attributes), "response_label", ident="answer1")
 
     def add_list(self, name: str, cardinality: str = "Single") -> Element:
-        return SubElement(self.presentation, "response_lid", ident=name, rcardinality=cardinality)
+        return add(self.presentation, "response_lid", ident=name, rcardinality=cardinality)
 
     def name(self, texts: Iterable[str]) -> dict[str, str]:
         return {text: next(self.idents) for text in texts}
@@ -84,52 +83,44 @@ class _Item:
             return
         condition, tests = self._condition("Yes")
         if option:
-            _compare(tests, option)
+            add(tests, "varequal", option, respident=_RESPONSE)
         else:
-            SubElement(tests, "other")
-        SubElement(condition, "displayfeedback", feedbacktype="Response", linkrefid=ident)
-        feedback = SubElement(self.element, "itemfeedback", ident=ident)
-        self.add_markdown(SubElement(feedback, "flow_mat"), markdown)
+            add(tests, "other")
+        add(condition, "displayfeedback", feedbacktype="Response", linkrefid=ident)
+        feedback = add(self.element, "itemfeedback", ident=ident)
+        self.add_markdown(add(feedback, "flow_mat"), markdown)
 
     def full_marks(self) -> Element:
         """Returns where the tests that earn them go."""
         condition, tests = self._condition("No")
-        SubElement(condition, "setvar", action="Set", varname="SCORE").text = "100"
+        add(condition, "setvar", "100", action="Set", varname="SCORE")
         return tests
 
-    def share_of_marks(self, parts: int) -> Element:
+    def share_of_marks(self, response: str, key: str, parts: int) -> None:
         condition, tests = self._condition("Yes")
-        SubElement(condition, "setvar", action="Add", varname="SCORE").text = f"{100 / parts:.2f}"
-        return tests
+        add(condition, "setvar", f"{100 / parts:.2f}", action="Add", varname="SCORE")
+        add(tests, "varequal", key, respident=response)
 
     def no_marks(self) -> None:
-        SubElement(self._condition("No")[1], "other")
+        add(self._condition("No")[1], "other")
 
     def _condition(self, goes_on: str) -> tuple[Element, Element]:
-        condition = SubElement(self.processing, "respcondition", {"continue": goes_on})
-        return condition, SubElement(condition, "conditionvar")
+        condition = add(self.processing, "respcondition", **{"continue": goes_on})
+        return condition, add(condition, "conditionvar")
 
 
 def _add_text(parent: Element, text: str, subtype: str = "plain") -> Element:
-    element = SubElement(SubElement(parent, "material"), "mattext", texttype=f"text/{subtype}")
-    element.text = text
-    return element
-
-
-def _compare(tests: Element, value: str, name: str = _RESPONSE, tag: str = "varequal") -> Element:
-    test = SubElement(tests, tag, respident=name)
-    test.text = value
-    return test
+    return add(parent, "material/mattext", text, texttype=f"text/{subtype}")
 
 
 def _add_choices(response: Element, question: QuestionRecord) -> Element:
-    return SubElement(response, "render_choice", shuffle="No" if question.keep_order else "Yes")
+    return add(response, "render_choice", shuffle="No" if question.keep_order else "Yes")
 
 
 def _add_plain_choices(response: Element, question: QuestionRecord, idents: dict[str, str]) -> None:
     choices = _add_choices(response, question)
     for text, ident in idents.items():
-        _add_text(SubElement(choices, "response_label", ident=ident), text)
+        _add_text(add(choices, "response_label", ident=ident), text)
 
 
 def _write_choice(item: _Item, question: QuestionRecord) -> str:
@@ -138,12 +129,12 @@ def _write_choice(item: _Item, question: QuestionRecord) -> str:
     choices, options = _add_choices(response, question), question.options
     idents = [next(item.idents) for _ in options]
     for ident, option in zip(idents, options, strict=True):
-        item.add_markdown(SubElement(choices, "response_label", ident=ident), option.text)
+        item.add_markdown(add(choices, "response_label", ident=ident), option.text)
         item.comment(f"{ident}_fb", option.rationale, ident)
-    tests = SubElement(item.full_marks(), "and") if is_multiple else item.full_marks()
+    tests = add(item.full_marks(), "and") if is_multiple else item.full_marks()
     for ident, option in zip(idents, options, strict=True):
         if option.correct or is_multiple:
-            _compare(tests if option.correct else SubElement(tests, "not"), ident)
+            add(tests, "varequal" if option.correct else "not/varequal", ident, respident=_RESPONSE)
     if is_multiple:
         return "multiple_answers_question"
     is_true_or_false = [option.text for option in options] == ["True", "False"]
@@ -151,12 +142,12 @@ def _write_choice(item: _Item, question: QuestionRecord) -> str:
 
 
 def _write_matching(item: _Item, question: QuestionRecord) -> str:
-    idents = item.name(_plain.text_of(option.text) for option in question.options)
+    idents = item.name(_words.text_of(option.text) for option in question.options)
     for prompt, answer in question.answers:
         response = item.add_list(name := f"response_{next(item.idents)}")
         item.add_markdown(response, prompt)
         _add_plain_choices(response, question, idents)
-        _compare(item.share_of_marks(len(question.answers)), idents[_plain.text_of(answer)], name)
+        item.share_of_marks(name, idents[_words.text_of(answer)], len(question.answers))
     return "matching_question"
 
 
@@ -166,18 +157,18 @@ def _write_numeric(item: _Item, question: QuestionRecord) -> str:
         low, high = (format(exactly(bound), "f") for bound in bounds)
         tests = item.full_marks()
         if low == high:
-            _compare(tests := SubElement(tests, "or"), low)
-            tests = SubElement(tests, "and")
-        _compare(tests, low, tag="vargte")
-        _compare(tests, high, tag="varlte")
+            add(tests := add(tests, "or"), "varequal", low, respident=_RESPONSE)
+            tests = add(tests, "and")
+        add(tests, "vargte", low, respident=_RESPONSE)
+        add(tests, "varlte", high, respident=_RESPONSE)
     return "numerical_question"
 
 
 def _write_text(item: _Item, question: QuestionRecord) -> str:
     item.add_box()
-    tests = item.full_marks()
+    tests, case = item.full_marks(), {"case": "Yes"} if question.exact_case else {}
     for answer in question.answers:
-        _compare(tests, answer).attrib |= {"case": "Yes"} if question.exact_case else {}
+        add(tests, "varequal", answer, respident=_RESPONSE, **case)
     return "short_answer_question"
 
 
@@ -191,7 +182,7 @@ def _write_blanks(item: _Item, question: QuestionRecord) -> str:
         response, idents = item.add_list(f"response_{name}"), item.name(listed)
         _add_text(response, name)
         _add_plain_choices(response, question, idents)
-        _compare(item.share_of_marks(len(question.answers)), idents[key], f"response_{name}")
+        item.share_of_marks(f"response_{name}", idents[key], len(question.answers))
     return "multiple_dropdowns_question" if has_lists else "fill_in_multiple_blanks_question"
 
 

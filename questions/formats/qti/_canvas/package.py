@@ -4,27 +4,32 @@ import hashlib
 import io
 import zipfile
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
 from questions._content.records import Bank, Export, QuestionRecord
-from questions.formats import decoding, limits, xml_tree
-from questions.formats.qti._canvas import items, losses
+from questions.formats import limits, losses
+from questions.formats._xml_writing import add, add_values, as_file
+from questions.formats.qti._canvas import items
+from questions.formats.qti._canvas.losses import CHANGED, LEFT_OUT
 from questions.formats.qti._canvas.texts import Texts
 
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 
 def write(bank: Bank, exam: str) -> Export:
-    questions, said = losses.sift(bank)
+    questions, said = losses._sift(bank, LEFT_OUT, CHANGED)
     quiz, texts = _ident("quiz", exam), Texts(bank.images)
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
-    assessment = SubElement(root, "assessment", ident=quiz, title=exam)
-    SubElement(assessment, "section", ident="root_section").extend(_items(questions, exam, texts))
+    assessment = add(root, "assessment", ident=quiz, title=exam)
+    add(assessment, "section", ident="root_section").extend(_items(questions, exam, texts))
+    # A line for each item, since indenting would take a large quiz past the limit on size.
+    for item in root.iter("item"):
+        item.tail = "\n"
     document, settings = f"{quiz}/{quiz}.xml", f"{quiz}/assessment_meta.xml"
     files = {
-        "imsmanifest.xml": _bytes(_manifest(quiz, document, settings, list(texts.files))),
-        document: _bytes(root),
-        settings: _bytes(_settings(quiz, exam, questions)),
+        "imsmanifest.xml": as_file(_manifest(quiz, document, settings, list(texts.files))),
+        document: as_file(root),
+        settings: as_file(_settings(quiz, exam, questions)),
         **texts.files,
     }
     if len(files[document]) > limits.MAX_FILE_BYTES:
@@ -60,38 +65,23 @@ def _items(questions: list[QuestionRecord], exam: str, texts: Texts) -> Iterator
 
 def _settings(quiz: str, exam: str, questions: list[QuestionRecord]) -> Element:
     root = Element("quiz", identifier=quiz, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
-    settings = {
-        "title": exam,
-        "shuffle_answers": "false" if any(q.keep_order for q in questions) else "true",
-        "quiz_type": "assignment",
-        "points_possible": f"{sum(question.points for question in questions):.2f}",
-    }
-    for name, value in settings.items():
-        SubElement(root, name).text = value
+    shuffles = "false" if any(q.keep_order for q in questions) else "true"
+    add_values(root, title=exam, shuffle_answers=shuffles, quiz_type="assignment")
+    add(root, "points_possible", f"{sum(question.points for question in questions):.2f}")
     return root
 
 
 def _manifest(quiz: str, document: str, settings: str, pictures: list[str]) -> Element:
     namespace = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
     root = Element("manifest", identifier=_ident("manifest", quiz), xmlns=namespace)
-    metadata = SubElement(root, "metadata")
-    SubElement(metadata, "schema").text = "IMS Content"
-    SubElement(metadata, "schemaversion").text = "1.1.3"
-    SubElement(root, "organizations")
-    resources = SubElement(root, "resources")
-    resource = SubElement(resources, "resource", identifier=quiz, type="imsqti_xmlv1p2")
-    SubElement(resource, "file", href=document)
-    SubElement(resource, "dependency", identifierref=_ident(settings))
+    add_values(add(root, "metadata"), schema="IMS Content", schemaversion="1.1.3")
+    add(root, "organizations")
+    resources = add(root, "resources")
+    resource = add(resources, "resource", identifier=quiz, type="imsqti_xmlv1p2")
+    add(resource, "file", href=document)
+    add(resource, "dependency", identifierref=_ident(settings))
     for path in [settings, *pictures]:
         kind = _SETTINGS_TYPE if path == settings else "webcontent"
-        resource = SubElement(resources, "resource", identifier=_ident(path), type=kind, href=path)
-        SubElement(resource, "file", href=path)
+        resource = add(resources, "resource", identifier=_ident(path), type=kind, href=path)
+        add(resource, "file", href=path)
     return root
-
-
-def _bytes(root: Element) -> bytes:
-    # A line for each item, since indenting would take a large quiz past the limit on size.
-    for item in root.iter("item"):
-        item.tail = "\n"
-    document = f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
-    return xml_tree.NOT_XML_CHARACTERS.sub(" ", decoding.clean(document)).encode()

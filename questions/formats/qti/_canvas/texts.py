@@ -12,6 +12,7 @@ from markdown_it.utils import EnvType, OptionsDict
 from questions._content import rendering
 from questions._content.maths import delimiters
 from questions._content.records import ImageRecord
+from questions.formats._xml_writing import file_name
 
 _OPTIONS: Any = {"breaks": True, "xhtmlOut": False, "langPrefix": "language-", "highlight": None}
 
@@ -31,8 +32,7 @@ class Texts(RendererHTML):
     def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         source = str(tokens[idx].attrs["src"])
         if image := self._images.get(source.removeprefix("image:")):
-            extension = image.media_type.removeprefix("image/").removesuffix("+xml")
-            source = f"images/{source.removeprefix('image:')[:16]}.{extension}"
+            source = f"images/{file_name(source.removeprefix('image:'), image)}"
             self.files[source] = image.content
         description = "".join(word.content for word in tokens[idx].children or ())
         return f'<img src="{escape(source)}" alt="{escape(description)}">'

@@ -3,21 +3,18 @@
 import re
 
 from questions._content.records import OptionRecord
-from questions.formats.qti._reading import Reading
+from questions.formats._reading import Reading
 from questions.formats.qti._v1 import rules
 from questions.formats.qti._v1.item import Item
-from questions.formats.qti._v1.materials import Materials
 
 _OF_THE_QUESTION = re.compile("correct|general|solution", re.IGNORECASE)
 _OF_AN_ANSWER = re.compile(r"(?:_fb|_IF[0-9]+)\Z")
 
 
-def distribute(
-    reading: Reading, item: Item, materials: Materials, options: dict[str, OptionRecord]
-) -> None:
+def distribute(reading: Reading, item: Item, options: dict[str, OptionRecord]) -> None:
     """Give each option its own feedback, and make the rest the explanation."""
     element = item.element
-    texts = {f.get("ident", ""): materials.markdown(f) for f in element.iter("itemfeedback")}
+    texts = {f.get("ident", ""): item.markdown(f) for f in element.iter("itemfeedback")}
     owners: dict[str, str] = {}
     for condition in element.iter("respcondition"):
         tests = list(rules.required_in(condition))
@@ -25,7 +22,7 @@ def distribute(
             for link in condition.iterfind("displayfeedback"):
                 if not _OF_THE_QUESTION.search(name := link.get("linkrefid", "")):
                     owners[name] = tests[0].value
-    general = [materials.markdown(*element.iterfind("answer_key"))]
+    general = [item.markdown(*element.iterfind("answer_key"))]
     on_outcome: list[str] = []
     for name, text in texts.items():
         is_of_an_answer = name in owners or _OF_AN_ANSWER.search(name)

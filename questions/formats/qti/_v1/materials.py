@@ -35,10 +35,6 @@ class Materials:
             after_gap = is_gap
         return "".join(joined)
 
-    def labels(self, response: Element) -> dict[str, str]:
-        labels = response.iter("response_label")
-        return {label.get("ident", "").strip(): self.markdown(label) for label in labels}
-
     def _pieces(self, parent: Element) -> Iterator[str]:
         for child in parent:
             if child in self.replaced:

@@ -2,61 +2,33 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from questions.formats.qti._numbers import number_in
+from questions.formats._numbers import number_in
+from questions.formats.qti._gaps import Test
 
 # More than any score that a file can state.
 FULL = Fraction(10**500)
 _COMPARISONS = {"varequal", "varsubset", "varsubstring", "vargt", "vargte", "varlt", "varlte"}
 
 
-class Test(NamedTuple):
-    element: Element
-    # The tests of one parent bound one range.
-    parent: Element
-
-    @property
-    def response(self) -> str:
-        return self.element.get("respident", "").strip()
-
-    @property
-    def value(self) -> str:
-        return (self.element.text or "").strip()
-
-
-class Rule(NamedTuple):
-    score: Fraction
-    tests: list[Test]
-
-
-def of(item: Element) -> list[Rule]:
-    conditions = [(each, list(required_in(each))) for each in item.iter("respcondition")]
-    scored = [Rule(score, tests) for each, tests in conditions if tests and (score := _score(each))]
+def of(item: Element) -> list[list[Test]]:
+    """The tests of each condition, which all have its score."""
+    conditions = list(item.iter("respcondition"))
+    scored = [list(required_in(each, score)) for each in conditions if (score := _score(each))]
     # Blackboard marks a typed answer or a match as right only by the feedback that it shows.
-    return scored or [
-        Rule(FULL, tests)
-        for each, tests in conditions
-        if tests and each.find("displayfeedback[@linkrefid='correct']") is not None
-    ]
+    praised = (c for c in conditions if c.find("displayfeedback[@linkrefid='correct']") is not None)
+    rules = scored if any(scored) else [list(required_in(each)) for each in praised]
+    return list(filter(None, rules))
 
 
-def required_in(element: Element, *, wanted: bool = True) -> Iterator[Test]:
+def required_in(element: Element, score: Fraction = FULL, *, wanted: bool = True) -> Iterator[Test]:
     """Those that must hold, and not those that must fail."""
     for child in element:
         if child.tag not in _COMPARISONS:
-            yield from required_in(child, wanted=wanted != (child.tag == "not"))
+            yield from required_in(child, score, wanted=wanted != (child.tag == "not"))
         elif wanted and (child.text or "").strip():
-            yield Test(child, element)
-
-
-def by_response(rules: list[Rule]) -> dict[str, list[tuple[Test, Fraction]]]:
-    found: dict[str, list[tuple[Test, Fraction]]] = {}
-    for rule in rules:
-        for test in rule.tests:
-            found.setdefault(test.response, []).append((test, rule.score))
-    return found
+            yield Test(child, element, child.get("respident", "").strip(), score)
 
 
 def _score(condition: Element) -> Fraction:

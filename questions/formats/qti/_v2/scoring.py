@@ -4,70 +4,62 @@ from collections.abc import Iterator
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from questions.formats.qti._numbers import number_in
+from questions.formats._numbers import number_in
+from questions.formats.qti._gaps import Test
 
 
-class Scoring:
-    def __init__(self, item: Element) -> None:
-        self.item = item
-        self.declarations = {d.get("identifier"): d for d in item.iter("responseDeclaration")}
-        # For each response, the comparisons that raise the score, with their parents and by what.
-        self.tests: dict[str | None, list[tuple[Element, Element, Fraction]]] = {}
-        for branch in item.iterfind("responseProcessing//responseCondition/*"):
-            if branch.tag != "responseElse" and (score := _score(branch)) > 0:
-                for test, parent, name in _comparisons(branch, branch[:1]):
-                    self.tests.setdefault(name, []).append((test, parent, score))
+class Response:
+    """An interaction, with its declaration and the comparisons of it that raise the score."""
 
-    def declaration(self, interaction: Element) -> Element:
-        return self.declarations.get(interaction.get("responseIdentifier"), Element("none"))
-
-    def tests_of(self, interaction: Element) -> list[tuple[Element, Element, Fraction]]:
-        return self.tests.get(interaction.get("responseIdentifier"), [])
-
-    def stated(self, interaction: Element) -> list[str]:
-        values = self.declaration(interaction).iterfind("correctResponse/value")
-        return list(filter(None, (" ".join((value.text or "").split()) for value in values)))
-
-    def mapped(self, interaction: Element) -> dict[str, Fraction]:
-        return {
+    def __init__(self, interaction: Element, declaration: Element, tests: list[Test]) -> None:
+        self.interaction, self.declaration, self.tests = interaction, declaration, tests
+        self.takes_several = declaration.get("cardinality") == "multiple"
+        values = (value.text or "" for value in declaration.iterfind("correctResponse/value"))
+        self.stated = [" ".join(value.split()) for value in values if value.strip()]
+        self.mapped = {
             " ".join(entry.get("mapKey", "").split()): score
-            for entry in self.declaration(interaction).iter("mapEntry")
+            for entry in declaration.iter("mapEntry")
             if (score := number_in(entry.get("mappedValue"))) and score > 0
         }
+        self.best = max([*self.mapped.values()] or [test.score for test in tests] or [Fraction(1)])
+        self.scores = dict.fromkeys(self.stated, self.best) | self.mapped
+        self.keys = self.stated or [
+            key for key, score in self.mapped.items() if self.takes_several or score == self.best
+        ]
 
-    def keys(self, interaction: Element) -> list[str]:
-        if stated := self.stated(interaction):
-            return stated
-        scores = self.mapped(interaction)
-        best = max(scores.values(), default=0)
-        return [key for key in scores if self.takes_several(interaction) or scores[key] == best]
-
-    def takes_several(self, interaction: Element) -> bool:
-        return self.declaration(interaction).get("cardinality") == "multiple"
-
-    def points(self, interactions: list[Element]) -> Fraction:
-        """Of the whole item."""
-        most = "outcomeDeclaration[@identifier='MAXSCORE']/defaultValue/value"
-        score = self.item.find("outcomeDeclaration[@identifier='SCORE']")
-        normal = None if score is None else score.get("normalMaximum")
-        if stated := number_in(self.item.findtext(most)) or number_in(normal):
-            return stated
-        # Parts that are only right together raise the score in one branch.
-        parts = [self.worth(interaction) for interaction in interactions]
-        branches = [{parent for _, parent, _ in self.tests_of(each)} for each in interactions]
-        are_joined = len(parts) > 1 and set.intersection(*branches)
-        return (max(parts) if are_joined else sum(parts, Fraction(0))) or Fraction(1)
-
-    def worth(self, interaction: Element) -> Fraction:
+    def worth(self, item: Element) -> Fraction:
         """Or 0, if the item does not say."""
-        processing = self.item.find("responseProcessing")
-        if processing is not None and "match_correct" in processing.get("template", ""):
+        templates = (each.get("template", "") for each in item.iterfind("responseProcessing"))
+        if "match_correct" in next(templates, "") or not (self.mapped or self.tests):
             return Fraction(0)
-        if scores := list(self.mapped(interaction).values()):
-            total = sum(scores, Fraction(0)) if self.takes_several(interaction) else max(scores)
-            bounds = (m.get("upperBound") for m in self.declaration(interaction).iter("mapping"))
-            return min([total, *filter(None, map(number_in, bounds))])
-        return max((score for _, _, score in self.tests_of(interaction)), default=Fraction(0))
+        if not self.mapped:
+            return self.best
+        total = sum(self.mapped.values(), Fraction(0)) if self.takes_several else self.best
+        bounds = (mapping.get("upperBound") for mapping in self.declaration.iter("mapping"))
+        return min([total, *filter(None, map(number_in, bounds))])
+
+
+def responses_to(item: Element, interactions: list[Element]) -> list[Response]:
+    declared = {each.get("identifier"): each for each in item.iter("responseDeclaration")}
+    tests: dict[str | None, list[Test]] = {}
+    for branch in item.iterfind("responseProcessing//responseCondition/*"):
+        if branch.tag != "responseElse" and (score := _score(branch)) > 0:
+            for test in _comparisons(branch, branch[:1], score):
+                tests.setdefault(test.response, []).append(test)
+    names = ((each, each.get("responseIdentifier")) for each in interactions)
+    return [Response(each, declared.get(n, Element("none")), tests.get(n, [])) for each, n in names]
+
+
+def points(item: Element, responses: list[Response]) -> Fraction:
+    most = "outcomeDeclaration[@identifier='MAXSCORE']/defaultValue/value"
+    score = item.find("outcomeDeclaration[@identifier='SCORE']")
+    normal = None if score is None else score.get("normalMaximum")
+    if stated := number_in(item.findtext(most)) or number_in(normal):
+        return stated
+    # Parts that are only right together raise the score in one branch.
+    parts = [response.worth(item) for response in responses]
+    are_joined = set.intersection(*({test.parent for test in each.tests} for each in responses))
+    return (max(parts) if are_joined else sum(parts, Fraction(0))) or Fraction(1)
 
 
 def _score(branch: Element) -> Fraction:
@@ -82,9 +74,9 @@ def _score(branch: Element) -> Fraction:
     return Fraction(0)
 
 
-def _comparisons(parent: Element, tests: list[Element]) -> Iterator[tuple[Element, Element, str]]:
+def _comparisons(parent: Element, tests: list[Element], score: Fraction) -> Iterator[Test]:
     for test in tests:
         if test.tag in ("and", "or"):
-            yield from _comparisons(test, list(test))
+            yield from _comparisons(test, list(test), score)
         elif test.tag not in ("not", "isNull") and (tested := test.find(".//variable")) is not None:
-            yield test, parent, tested.get("identifier", "")
+            yield Test(test, parent, tested.get("identifier", ""), score)

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from questions._content.records import Bank
 from questions.formats import xml_tree
+from questions.formats._numbers import number_in, stored
 from questions.formats.qti import _passages
-from questions.formats.qti._numbers import number_in, stored
 from questions.formats.qti._v2.body import Body, is_for_staff
 
 

@@ -4,76 +4,81 @@ from decimal import Decimal
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
+from questions.formats import markup
+from questions.formats._numbers import number_in
+from questions.formats._reading import Reading, Unsupported
 from questions.formats.qti import _gaps
-from questions.formats.qti._gaps import Gap
-from questions.formats.qti._numbers import Range, number_in
-from questions.formats.qti._reading import Reading
+from questions.formats.qti._gaps import Gap, Range
 from questions.formats.qti._v2.body import Body
-from questions.formats.qti._v2.scoring import Scoring
-from questions.formats.qti._v2.slots import pairs_of
+from questions.formats.qti._v2.scoring import Response
 
-_ONE = Fraction(1)
-_BOUNDS = {"gte": "low", "gt": "low", "lte": "high", "lt": "high"}
+INLINE = {"textEntryInteraction", "inlineChoiceInteraction"}
+# What each bound becomes when the number stands on its left.
+_TURNED = {"gte": "lte", "gt": "lt", "lte": "gte", "lt": "gt"}
 _EQUALITIES = {"match", "stringMatch", "substring", "equal", "equalRounded"}
 _UNKNOWN_RULE = "The file marks it by a rule that examsim cannot follow. Check its answers."
 
 
-def gap_of(reading: Reading, interaction: Element, scoring: Scoring, body: Body) -> Gap:
-    declaration = scoring.declaration(interaction)
-    gap = Gap(reading, declaration.get("baseType") in ("integer", "float"))
-    mapped, tests = scoring.mapped(interaction), scoring.tests_of(interaction)
-    best = max([*mapped.values()] or [score for _, _, score in tests] or [_ONE])
-    scores = dict.fromkeys(scoring.stated(interaction), best) | mapped
-    if interaction.tag == "inlineChoiceInteraction":
-        _choose(gap, gap.offer(body.labels(interaction, "inlineChoice")), scores)
-        return gap
-    if scoring.takes_several(interaction):
+def read_gaps(reading: Reading, responses: list[Response], body: Body, text: list[Element]) -> None:
+    first = responses[0].interaction
+    if first.tag == "gapMatchInteraction":
+        gaps = _gaps_to_drag_to(reading, responses[0], body)
+    elif first.tag in INLINE:
+        gaps = {each.interaction: _gap(reading, each, body) for each in responses}
+    else:
+        raise Unsupported(first.tag)
+    places = {place: _gaps.stand_in(index) for index, place in enumerate(gaps)}
+    reading.question.stem = Body(body.address, places).markdown(*text)
+    _gaps.fill(reading, list(gaps.values()))
+
+
+def read_box(reading: Reading, response: Response, body: Body) -> None:
+    """Some tools give a short answer a large box, and then mark it themselves."""
+    if response.mapped or response.tests or response.interaction.tag == "sliderInteraction":
+        _gaps.fill(reading, [_gap(reading, response, body)])
+        return
+    model = response.declaration.findtext("correctResponse/value", "")
+    reading.question.kind = "written"
+    reading.question.explanation = markup.converter_for(model)(model)
+
+
+def _gap(reading: Reading, response: Response, body: Body) -> Gap:
+    gap = Gap(reading, response.declaration.get("baseType") in ("integer", "float"))
+    if response.interaction.tag == "inlineChoiceInteraction":
+        shown = _gaps.listed(reading, body.labels(response.interaction, "inlineChoice"))
+        return gap.offer(shown, response.scores.items())
+    if response.takes_several:
         reading.doubts.append("It takes several answers in one box, and examsim takes one.")
-    asked = [each.get("caseSensitive") for each in declaration.iter("mapEntry")]
-    asked += (test.get("caseSensitive") for test, _, _ in tests if test.tag != "match")
-    exact_case = set(asked) == {"true"}
-    for text, score in scores.items():
+    tests = (test.element for test in response.tests if test.element.tag != "match")
+    asked = {each.get("caseSensitive") for each in (*response.declaration.iter("mapEntry"), *tests)}
+    exact_case = asked == {"true"}
+    for text, score in response.scores.items():
         gap.accept_typed(text, score, exact_case=exact_case)
-    bounds: dict[tuple[Element, Fraction], dict[str, Element]] = {}
-    for test, parent, score in tests:
-        if test.tag in _BOUNDS and gap.is_numeric and test.find("baseValue") is not None:
-            is_turned = test[0].tag == "baseValue"
-            end = "low" if (_BOUNDS[test.tag] == "low") != is_turned else "high"
-            bounds.setdefault((parent, score), {})[end] = test
+    ranges: dict[tuple[Element, Fraction], dict[str, str]] = {}
+    for test, parent, _, score in response.tests:
+        bound = test.findtext("baseValue")
+        if test.tag in _TURNED and gap.is_numeric and bound is not None:
+            end = _TURNED[test.tag] if test[0].tag == "baseValue" else test.tag
+            ranges.setdefault((parent, score), {})[end] = bound
         else:
-            _follow(gap, test, scoring.stated(interaction), best if mapped else score, exact_case)
-    for (_, score), ends in bounds.items():
-        low, high = (ends[e].findtext("baseValue") if e in ends else None for e in ("low", "high"))
-        is_strict = any(test.tag in ("gt", "lt") for test in ends.values())
-        gap.accept_between(low, high, score, is_strict=is_strict)
+            earned = response.best if response.mapped else score
+            _follow(gap, test, response.stated, earned, exact_case)
+    for (_, score), ends in ranges.items():
+        gap.accept_between(ends, score, has_middle=False)
     return gap
 
 
-def gaps_to_drag_to(
-    reading: Reading, interaction: Element, scoring: Scoring, body: Body
-) -> dict[Element, Gap]:
+def _gaps_to_drag_to(reading: Reading, response: Response, body: Body) -> dict[Element, Gap]:
     """Every gap lists all the words."""
-    places, first = list(interaction.iter("gap")), Gap(reading)
+    places = list(response.interaction.iter("gap"))
     _gaps.check_count(len(places))
-    words = first.offer(body.labels(interaction, "gapText", "gapImg"))
-    mapped = scoring.mapped(interaction)
-    scores = dict.fromkeys(scoring.stated(interaction), max(mapped.values(), default=_ONE)) | mapped
-    by_gap: dict[str, dict[str, Fraction]] = {}
-    for pair, score in zip(pairs_of(list(scores)), scores.values(), strict=True):
+    words = _gaps.listed(reading, body.labels(response.interaction, "gapText", "gapImg"))
+    scores: dict[str, list[tuple[str, Fraction]]] = {}
+    for key, score in response.scores.items():
+        pair = key.partition(" ")[::2]
         word, name = pair if pair[0] in words else pair[::-1]
-        by_gap.setdefault(name, {})[word] = score
-    gaps = {place: Gap(reading, choices=first.choices) for place in places}
-    for place, gap in gaps.items():
-        _choose(gap, words, by_gap.get(place.get("identifier", ""), {}))
-    return gaps
-
-
-def _choose(gap: Gap, choices: dict[str, str], scores: dict[str, Fraction]) -> None:
-    for key, score in scores.items():
-        if key in choices:
-            gap.accept(choices[key], score)
-        else:
-            gap.reading.doubt_key(key)
+        scores.setdefault(name, []).append((word, score))
+    return {p: Gap(reading).offer(words, scores.get(p.get("identifier", ""), [])) for p in places}
 
 
 def _follow(gap: Gap, test: Element, stated: list[str], score: Fraction, exact_case: bool) -> None:

@@ -7,6 +7,7 @@ from textwrap import dedent
 from questions._content.kinds.numbers import read_number
 from questions._content.records import Bank, OptionRecord, Problem, QuestionRecord
 from questions.formats import limits
+from questions.formats._numbers import stored
 from questions.formats.text._kinds import typed
 from questions.formats.text._ledger import plain
 from questions.formats.text.classify import classify
@@ -178,7 +179,7 @@ class _Reader:
     def _amount(self, part: _Part) -> float | None:
         if (amount := read_number(part.text)) is None:
             self._report(part, f"The points {opening_words(part.text)} are not a number.")
-        return None if amount is None else typed.stored(amount)
+        return None if amount is None else stored(amount)
 
     def _add(self, parts: list[_Part]) -> None:
         stem, *rest = parts
@@ -241,5 +242,5 @@ def _bounds(text: str) -> list[float] | None:
     if not (text.startswith("[") and text.endswith("]")):
         return typed.bounds(text)
     ends = [read_number(end) for end in text[1:-1].split(",")]
-    found = [typed.stored(end) for end in ends if end is not None]
+    found = [stored(end) for end in ends if end is not None]
     return found if len(found) == len(ends) == 2 else None

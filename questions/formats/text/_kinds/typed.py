@@ -1,14 +1,13 @@
 """Typed answers: a word or a number, or one for each blank in the stem."""
 
 import re
-from decimal import Decimal
-from fractions import Fraction
 from itertools import count
 from typing import Any
 
 from questions._content.kinds.blanks import marker
 from questions._content.kinds.numbers import read_number
 from questions._content.records import QuestionRecord
+from questions.formats._numbers import stored
 from questions.formats.text.lines import Kind, Line, opening_words
 from questions.formats.text.patterns import caseless
 from questions.formats.text.render import as_text, markdown
@@ -98,11 +97,6 @@ def bounds(text: str) -> list[float] | None:
         return None
     width *= abs(value) / 100 if margin.endswith("%") else 1
     return [stored(value - width), stored(value + width)]
-
-
-def stored(number: Fraction) -> float:
-    is_whole = number.denominator == 1 and abs(number) < 2**53
-    return int(number) if is_whole else float(Decimal(number.numerator) / number.denominator)
 
 
 def from_brackets(stem: list[Line], *, is_jumbled: bool) -> QuestionRecord:

@@ -1,13 +1,10 @@
-"""Numbers in QTI files. They stay exact until they are stored."""
+"""Numbers in answers and scores. They stay exact until they are stored."""
 
 import math
 from fractions import Fraction
 from functools import lru_cache
 
 from questions._content.kinds.numbers import read_number
-
-Range = tuple[Fraction, Fraction]
-
 
 # A file repeats the same few scores, and no number is long.
 _read = lru_cache(maxsize=256)(read_number)

@@ -1,15 +1,18 @@
-"""Moodle's typed answers, each with a share of the marks, to the answers that examsim accepts."""
+"""Moodle's answers, each with a share of the marks, as a question's options or its key."""
 
 import re
 import sys
-from fractions import Fraction
 from typing import NamedTuple
 
 from questions._content.kinds.numbers import read_number
+from questions._content.records import OptionRecord
 from questions.formats import limits, markup
-from questions.formats.moodle._reading import LeftOut, Reading
+from questions.formats._numbers import stored
+from questions.formats._reading import LeftOut, Reading
+from questions.formats.moodle import weights
 
 ANYTHING = "*"
+SEVERAL_KEYS = "The question takes a single answer, but several options earn marks."
 _WILDCARD = re.compile(r"(?<!\\)\*")
 # Moodle takes this comma for a decimal point, and most authors do not.
 _THOUSANDS_OR_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
@@ -26,6 +29,33 @@ class Answer(NamedTuple):
     @property
     def is_right(self) -> bool:
         return self.share >= 99.9
+
+
+def set_options(reading: Reading, answers: list[Answer], *, is_multiple: bool) -> bool:
+    """Their texts are Markdown. True if several of them are keys."""
+    question = reading.question
+    if len(answers) > limits.MAX_OPTIONS:
+        raise LeftOut(limits.TOO_MANY_OPTIONS)
+    question.kind = "multiple" if is_multiple else "single"
+    question.options = [OptionRecord(each.text, rationale=each.feedback) for each in answers]
+    if weights.mark_keys(question, [each.share for each in answers]):
+        reading.notes.append(weights.PART_CREDIT)
+    return sum(option.correct for option in question.options) > 1
+
+
+def set_pairs(reading: Reading, pairs: list[tuple[str, str]]) -> None:
+    """In Moodle, an answer without a prompt is a spare one."""
+    prompts = [(prompt, [answer]) for prompt, answer in pairs if prompt]
+    reading.match_by_keys(prompts, (answer for _, answer in pairs if answer))
+
+
+def set_order(reading: Reading, items: list[OptionRecord], *, shown: int) -> None:
+    reading.question.kind = "ordering"
+    reading.question.options, reading.question.answers = items, [item.text for item in items]
+    if 0 < shown < len(items):
+        reading.notes.append(
+            f"Moodle asks for {shown} of the {len(items)} items; examsim, for all."
+        )
 
 
 def texts(reading: Reading, answers: list[Answer], blank: int = 0) -> list[str]:
@@ -64,8 +94,7 @@ def ranges(reading: Reading, answers: list[Answer], blank: int = 0) -> list[list
 
 def right_ones(reading: Reading, answers: list[Answer], blank: int = 0) -> list[Answer]:
     """Those with full credit. Each answer's feedback joins the explanation."""
-    if len(answers) > limits._MAX_PARTS_OF_AN_ANSWER:
-        raise too_many()
+    check_count(len(answers))
     for answer in answers:
         if answer.share > 0 and not answer.is_right:
             reading.notes.append(f"“{answer.text[:60]}” earns part credit, and was read as wrong.")
@@ -79,10 +108,9 @@ def right_ones(reading: Reading, answers: list[Answer], blank: int = 0) -> list[
     return [answer for answer in answers if answer.is_right]
 
 
-def too_many() -> LeftOut:
-    return LeftOut(
-        f"a question can have at most {limits._MAX_PARTS_OF_AN_ANSWER} parts or answers."
-    )
+def check_count(count: int) -> None:
+    if count > (most := limits._MAX_PARTS_OF_AN_ANSWER):
+        raise LeftOut(f"a question can have at most {most} parts or answers.")
 
 
 def _spoken(number: str) -> str:
@@ -99,8 +127,4 @@ def _bounds(text: str) -> list[float] | None:
             return None
         ends = [value - tolerance, value + tolerance]
     usable = sorted(end for end in ends if end is not None and abs(end) < sys.float_info.max)
-    return list(map(_stored, usable)) if len(usable) == 2 else None
-
-
-def _stored(number: Fraction) -> float:
-    return int(number) if number.denominator == 1 and abs(number) < 2**53 else float(number)
+    return list(map(stored, usable)) if len(usable) == 2 else None

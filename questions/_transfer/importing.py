@@ -19,7 +19,7 @@ from questions._bank.staging import Change
 from questions._content.families import keys_of
 from questions._content.records import OPTIONAL_MEMBERS, Bank, QuestionRecord
 from questions._content.similarity import near_duplicates
-from questions._transfer import differences, matching
+from questions._transfer import differences, matching, pictures
 from questions._transfer.differences import STATUS, Difference
 from questions._transfer.matching import Contents, Match
 from questions.formats import checks
@@ -143,6 +143,8 @@ def plan(steps: Sequence[Step], *, wishes: _Wishes = _NO_WISHES) -> None:
     """Decide each step's action and notes, by what its exam already holds."""
     exams = [(Contents(own[0].exam), own) for own in grouped_by_exam(steps)]
     for contents, own in exams:
+        held = (match.stored for match in contents.all.values())
+        pictures.name_as_stored([step.record for step in own], held)
         _match_for_certain(contents, own)
     stored = [match for contents, _ in exams for match in contents.all.values()]
     unknown = [step for step in steps if step.action == Action.ADD and not step.match]

@@ -42,7 +42,7 @@ def _detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str:
     import chardet
 
     # XML declares its encoding, which may be any.
-    allowed = None if data.startswith(b"<?xml") else among
+    allowed = None if data.lstrip().startswith(b"<?xml") else among
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=allowed, prefer_superset=not allowed
     )

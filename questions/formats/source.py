@@ -56,9 +56,7 @@ class Source:
 
     @cached_property
     def _xml(self) -> Element:
-        if self.encoding:
-            return xml_tree.parse(self.text)
-        return xml_tree._parse_file(self.data, lambda: self.text)
+        return xml_tree._parse_file(self.data, self._text_encoding)
 
     @cached_property
     def xml_root(self) -> str:

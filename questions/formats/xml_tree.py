@@ -1,14 +1,13 @@
 """XML whose elements know their line and have no namespace, parsed within the limits."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from html.entities import name2codepoint
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from questions._content.records import UnreadableFile
-from questions.formats import limits
+from questions.formats import decoding, limits
 
 _ROOT = re.compile(
     r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]++:)?([\w.-]+)",
@@ -17,7 +16,6 @@ _ROOT = re.compile(
 _ENTITY_OUTSIDE_CDATA = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?![lg]t;|amp;|quot;)(\w{2,8});", re.DOTALL
 )
-_DECLARES_CODE_PAGE = re.compile(rb"""(?i)[^>]{0,60}encoding=["'](?!utf-(?:8|16)["'])""")
 NOT_XML_CHARACTERS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -47,17 +45,20 @@ def parse(text: str) -> ElementTree.Element:
     return _build(document, skipped_lines)
 
 
-def _parse_file(data: bytes, text: Callable[[], str]) -> ElementTree.Element:
-    """As bytes, unless it is hand-edited or declares a code page, which is often untrue."""
-    if not _DECLARES_CODE_PAGE.match(data):
-        with suppress(_NotValid):
-            return _build(data)
-    return parse(text())
+def _parse_file(data: bytes, encoding: str | None = None) -> ElementTree.Element:
+    """The parser is told the encoding, since a file that is saved again keeps its declaration."""
+    encoding = encoding or decoding._detect_encoding(data)
+    with suppress(_NotValid):
+        return _build(data, encoding=encoding)
+    # It was edited by hand, or is in a code page of several bytes, which the parser lacks.
+    return parse(decoding.decode(data, encoding))
 
 
-def _build(document: str | bytes, skipped_lines: int = 0) -> ElementTree.Element:
+def _build(
+    document: str | bytes, skipped_lines: int = 0, encoding: str | None = None
+) -> ElementTree.Element:
     builder = ElementTree.TreeBuilder(element_factory=Element)
-    parser, guard = _new_parser(), _Guard()
+    parser, guard = _new_parser(encoding), _Guard()
 
     def start(name: str, attributes: dict[str, str]) -> None:
         guard.enter()
@@ -95,8 +96,8 @@ class _Guard:
         self.depth -= 1
 
 
-def _new_parser() -> expat.XMLParserType:
-    parser = expat.ParserCreate()
+def _new_parser(encoding: str | None = None) -> expat.XMLParserType:
+    parser = expat.ParserCreate(encoding)
     parser.buffer_text = True
     parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
     return parser
@@ -115,7 +116,7 @@ def _feed(parser: expat.XMLParserType, document: str | bytes, skipped_lines: int
             f"column {error.offset + 1}: {expat.ErrorString(error.code)}."
         ) from error
     except (LookupError, ValueError) as error:
-        raise UnreadableFile("The XML declares an encoding that is not known.") from error
+        raise _NotValid("The XML declares an encoding that is not known.") from error
 
 
 def _numeric_entity(match: re.Match[str]) -> str:

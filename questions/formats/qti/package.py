@@ -100,8 +100,7 @@ class _Package:
     def parse(self, path: str) -> Element:
         try:
             self._counted(self.texts[path])
-            content = self._markup(path)
-            return xml_tree._parse_file(content, lambda: decoding.decode(content))
+            return xml_tree._parse_file(self._markup(path))
         except UnreadableFile as error:
             raise UnreadableFile(f"{path}: {error}") from error
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from questions.formats.text import leanings
 from questions.formats.text import vocabulary as words
-from questions.formats.text._cues import is_lettered, is_numbered
+from questions.formats.text._cues import has_number, is_lettered, is_numbered
 from questions.formats.text._ledger import retype
-from questions.formats.text.classify import _BULLET, EARLY_LETTER
+from questions.formats.text.classify import _BULLET, EARLY_LETTER, reclassify
 from questions.formats.text.lines import Kind, Line, asks, content_after, content_before, is_wrapped
 from questions.formats.text.patterns import any_phrase, caseless, comparable, narrow
 from questions.formats.text.stems import _KNOWN_TYPES
@@ -40,6 +40,10 @@ class DocumentStyle:
 
 def read_habits(lines: list[Line], style: DocumentStyle) -> None:
     """Find the lines that mean something only in a document that makes a habit of them."""
+    for line, label in _headings_as_options(lines):
+        retype(line, label.kind, "heading as an option")
+        line.body, line.label, line.shape = label.body, label.label, label.shape
+        line.number, line.heading = label.number, 0
     questions = max(
         sum(is_lettered(line) and line.number == 2 for line in lines),
         sum(line.kind is Kind.KEY for line in lines),
@@ -84,6 +88,21 @@ def _text_under_key(lines: list[Line], gap: range) -> Line | None:
     key = next((index for index in gap if lines[index].kind is Kind.KEY), None)
     below = None if key is None else content_after(lines, key)
     return lines[below] if below is not None and lines[below].kind is Kind.TEXT else None
+
+
+def _headings_as_options(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
+    """Between a question mark and a key: "## 1. Cat", or "## A" above its text."""
+    run: list[tuple[Line, Line]] = []
+    is_asked = False
+    for line in (each for each in lines if each.has_content):
+        ends_asking = line.whole.text.endswith("?")
+        label = reclassify(line, line.whole) if line.heading and is_asked else None
+        is_item = label and (is_lettered(label) or has_number(label)) and not ends_asking
+        if label and is_item and label.number == len(run) + 1:
+            run.append((line, label))
+        elif not run or run[-1][1].body or line.kind is not Kind.TEXT or ends_asking:
+            yield from run if line.kind is Kind.KEY and len(run) > 1 else ()
+            run, is_asked = [], ends_asking
 
 
 def _stem_labels(lines: list[Line]) -> Iterator[tuple[Line, int]]:

@@ -57,6 +57,7 @@ _TRUTH = caseless(
     rf"\(?(?:(?P<true>{any_phrase(words.TRUE)})|{any_phrase(words.FALSE)})\)?(?=$|\s*+[^\w\s])"
 )
 _ONLY_LETTERS = re.compile(rf"\(?{EARLY_LETTER}(?:[ ,&]*+(?:and )?{EARLY_LETTER}){{0,7}}\W*+")
+_LONE_LETTER = caseless(r"\b(?:[b-h]\b|a\b(?! \w))")
 _LONGEST = 2000
 
 
@@ -85,6 +86,7 @@ def read_key(written: str, options: Sequence[Named]) -> Reading:
         _by_truth(text, options)
         or _by_texts(text, options)
         or by_label
+        or _by_places(text, options)
         or Reading(fault=UNREADABLE)
     )
 
@@ -111,6 +113,15 @@ def _by_labels(text: str, options: Sequence[Named]) -> Reading | None:
     if len(chosen) > 1:
         return Reading(frozenset(chosen), _skip_punctuation(text, end))
     return _with_text(text, end, chosen[0], options, is_closed=is_closed)
+
+
+def _by_places(text: str, options: Sequence[Named]) -> Reading | None:
+    """A letter over options that are numbered, unless one of them speaks of a letter."""
+    for place, option in enumerate(options, 1):
+        if option.label != str(place) or _LONE_LETTER.search(option.text):
+            return None
+    lettered = [Named(chr(ord("a") + index), each.text) for index, each in enumerate(options)]
+    return _by_labels(text, lettered)
 
 
 def _are_letters_run_together(written: str, label: str) -> bool:

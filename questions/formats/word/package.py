@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from questions._content.records import Bank, ImageRecord, UnreadableFile
-from questions.formats import decoding, images, limits, xml_tree
+from questions.formats import images, limits, xml_tree
 
 # Word 97-2003 files, and newer ones with a password, are in this container and not a zip.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -77,7 +77,7 @@ class Package:
     def _parse(self, name: str) -> Element | None:
         content = self._read(name)
         try:
-            return xml_tree.parse(decoding.decode(content)) if content else None
+            return xml_tree._parse_file(content) if content else None
         except UnreadableFile as error:
             raise UnreadableFile(f"The Word document cannot be read. {error}") from error
 

@@ -4,7 +4,7 @@ import pytest
 
 from questions import formats
 from questions._content.rendering import render
-from questions.formats import Bank, OptionRecord, QuestionRecord, markup
+from questions.formats import Bank, OptionRecord, QuestionRecord, markup, xml_tree
 from tests.questions.formats.samples import PNG, question, read, statuses, zipped
 from tests.questions.formats.test_moodle_xml import item, quiz
 from tests.questions.formats.test_qti import (
@@ -170,6 +170,29 @@ def test_xml_is_read_in_the_encoding_that_it_declares(encoding):
     stem = "日本" if encoding == "shift_jis" else "Żółw"
     text = f'<?xml version="1.0" encoding="{encoding}"?><quiz>{item(f"<text>{stem}</text>")}</quiz>'
     assert formats.read(text.encode(encoding)).questions[0].stem == stem
+
+
+@pytest.mark.parametrize("before", ["", "\n"])
+@pytest.mark.parametrize(
+    ("declared", "encoding", "stem"),
+    [
+        ("ISO-8859-2", "iso8859-2", "Łódź śą"),
+        ("koi8-r", "koi8-r", "Да"),
+        ("Shift_JIS", "cp932", "日本①"),
+        ("ISO-8859-1", "cp1252", "Café “x” €"),
+        ("ISO-8859-1", "utf-8", "Café “x”"),
+        ("UTF-16", "utf-8", "Café"),
+    ],
+)
+def test_xml_that_was_edited_or_saved_again_keeps_its_letters(before, declared, encoding, stem):
+    text = f'<?xml version="1.0" encoding="{declared}"?><quiz>{item(f"<text>{stem}</text>")}</quiz>'
+    assert formats.read((before + text).encode(encoding)).questions[0].stem == stem
+
+
+def test_xml_in_a_code_page_goes_to_its_parser_as_bytes(monkeypatch):
+    monkeypatch.delattr(xml_tree, "parse")
+    text = f'<?xml version="1.0" encoding="cp1250"?><quiz>{item("<text>Żółw</text>")}</quiz>'
+    assert formats.read(text.encode("cp1250")).questions[0].stem == "Żółw"
 
 
 @pytest.mark.parametrize("format", ["gift", "moodle-xml"])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from questions.formats.markup.maths import _literal
 from questions.formats.word.package import value
 
 # Each structure's TeX, with its parts by name.
@@ -74,7 +75,3 @@ def _brackets(element: Element) -> str:
     inside = character("sepChr", "|").join(map(tex, element.findall("e")))
     opening, closing = character("begChr", "("), character("endChr", ")")
     return rf"\left{opening or '.'}{inside}\right{closing or '.'}"
-
-
-def _literal(text: str) -> str:
-    return re.sub(r"[{}$%#&_]", r"\\\g<0>", text.replace("\\", "∖"))

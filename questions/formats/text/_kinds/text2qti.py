@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from textwrap import dedent
 
 from questions._content.kinds.numbers import read_number
-from questions._content.records import Bank, OptionRecord, Problem, QuestionRecord
+from questions._content.records import Bank, Kind, OptionRecord, Problem, QuestionRecord
 from questions.formats import limits
 from questions.formats._numbers import stored
 from questions.formats.text._kinds import typed
@@ -46,9 +46,18 @@ _START = re.compile(
         ]
     )
 )
-_CHOICES = ("key", "option", "ticked", "box")
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("key", "option"), "single"),
+    **dict.fromkeys(("ticked", "box"), "multiple"),
+    "accepted": "text",
+    "number": "numeric",
+    "essay": "written",
+}
 _KEYS = ("key", "ticked", "accepted", "number", "essay", "upload")
-_ANSWERS = (*_CHOICES, *_KEYS)
+_REPORTS = {
+    "group": "All of a group's questions were imported: none is picked.",
+    **dict.fromkeys(("text", "stray"), "{} belongs to no question, and was left out."),
+}
 # Other layouts have numbers, letters and stars too, but none of these.
 _SIGN = re.compile(
     r"^(?:[Qq]uiz (?:[Tt]itle|description):|END_GROUP|\.\.\.[ \t]|=[ \t]++[-+\[\d.]|\[\*\] "
@@ -70,7 +79,6 @@ class _Part:
     line: int
     lines: list[str] = field(default_factory=list)
     last: int = 0
-    is_used: bool = False
 
     @property
     def text(self) -> str:
@@ -94,14 +102,7 @@ def read(text: str) -> Bank | None:
     if answered * 2 <= len(questions) or strays * 2 > len(questions):
         return None
     limits.check_question_count(len(questions))
-    reader = _Reader({each[0].line: each for each in questions}, text.split("\n"))
-    for part in parts:
-        reader.read(part)
-    for part in parts:
-        if not part.is_used:
-            for number in range(part.line, part.last + 1):
-                reader.bank.leave_unused(number, plain(reader.lines[number - 1]))
-    return reader.bank
+    return _bank(parts, {each[0].line: each for each in questions}, text.split("\n"))
 
 
 def _parts(text: str) -> list[_Part]:
@@ -140,99 +141,78 @@ def _questions(parts: list[_Part]) -> list[list[_Part]]:
     for part in parts:
         if part.name == "question":
             questions.append([part])
-        elif questions and part.name in (*_ANSWERS, "feedback", "remark", "stray"):
+        elif questions and part.name in (*_KINDS, "upload", "feedback", "remark", "stray"):
             questions[-1].append(part)
     return questions
 
 
-class _Reader:
-    def __init__(self, questions: dict[int, list[_Part]], lines: list[str]) -> None:
-        self.questions, self.lines = questions, lines
-        self.bank = Bank(format_name="text2qti")
-        self.points: float | None = None
-        self.group_points: float | None = None
-
-    def read(self, part: _Part) -> None:
-        part.is_used |= part.name in ("points", "group_points", "group", "group_end")
-        match part.name:
-            case "question":
-                self._add(self.questions[part.line])
-                self.points = None
-            case "points":
-                self.points = self._amount(part)
-            case "group_points":
-                self.group_points = self._amount(part)
-            case "group_end":
-                self.group_points = None
-            case "group":
-                self._report(part, "All of a group's questions were imported: none is picked.")
-            case "program":
-                self.bank.skip(part.line, "examsim does not run code that writes questions.")
-            case "text" | "stray":
-                self._report(
-                    part, f"{opening_words(part.text)} belongs to no question, and was left out."
-                )
-
-    def _report(self, part: _Part, message: str) -> None:
-        self.bank.problems.append(Problem(part.line, message))
-
-    def _amount(self, part: _Part) -> float | None:
-        if (amount := read_number(part.text)) is None:
-            self._report(part, f"The points {opening_words(part.text)} are not a number.")
-        return None if amount is None else stored(amount)
-
-    def _add(self, parts: list[_Part]) -> None:
-        stem, *rest = parts
-        names = {part.name for part in rest}
-        if "upload" in names:
-            self.bank.skip_unsupported(stem.line, "file upload")
-            return
-        if not names.intersection(_ANSWERS):
-            self.bank.skip(stem.line, f"{opening_words(stem.text)} has no options and no answer.")
-            return
-        record = QuestionRecord(stem.markdown, line=stem.line)
-        record.excerpt = plain("\n".join(self.lines[stem.line - 1 : parts[-1].last]))
-        for part in parts:
-            part.is_used = part.name != "stray"
-        record.points = next(p for p in (self.points, self.group_points, 1) if p is not None)
-        doubts = [doubt for part in rest if (doubt := _take(record, part))]
-        if len({_KINDS[name] for name in names if name in _KINDS}) > 1:
-            doubts.append("It has answers of more than one kind.")
-        self.bank.add(record, *doubts)
+def _bank(parts: list[_Part], questions: dict[int, list[_Part]], lines: list[str]) -> Bank:
+    bank, used = Bank(format_name="text2qti"), set[int]()
+    # Of the next question, and of each in the open group.
+    points: dict[str, float | None] = {}
+    for part in parts:
+        said, own = "", questions.get(part.line, [])
+        if own:
+            stated = (points.pop("points", None), points.get("group_points"), 1)
+            if _add(bank, own, next(each for each in stated if each is not None), lines):
+                used.update(each.line for each in own if each.name != "stray")
+        elif part.name in ("points", "group_points"):
+            amount = read_number(part.text)
+            points[part.name] = None if amount is None else stored(amount)
+            said = "The points {} are not a number." if amount is None else ""
+        elif part.name == "group_end":
+            points["group_points"] = None
+        elif part.name == "program":
+            bank.skip(part.line, "examsim does not run code that writes questions.")
+        if said := said or _REPORTS.get(part.name, ""):
+            bank.problems.append(Problem(part.line, said.format(opening_words(part.text))))
+        if part.line not in used and part.name not in (
+            "points",
+            "group_points",
+            "group",
+            "group_end",
+        ):
+            for number in range(part.line, part.last + 1):
+                bank.leave_unused(number, plain(lines[number - 1]))
+    return bank
 
 
-_KINDS = {
-    **dict.fromkeys(("key", "option"), "single"),
-    **dict.fromkeys(("ticked", "box"), "multiple"),
-    "accepted": "text",
-    "number": "numeric",
-    "essay": "written",
-}
+def _add(bank: Bank, parts: list[_Part], points: float, lines: list[str]) -> bool:
+    """False if the question is left out."""
+    stem, *rest = parts
+    if any(part.name == "upload" for part in rest):
+        bank.skip_unsupported(stem.line, "file upload")
+        return False
+    if not (kinds := {_KINDS[part.name] for part in rest if part.name in _KINDS}):
+        bank.skip(stem.line, f"{opening_words(stem.text)} has no options and no answer.")
+        return False
+    record = QuestionRecord(stem.markdown, line=stem.line, points=points)
+    record.excerpt = plain("\n".join(lines[stem.line - 1 : parts[-1].last]))
+    doubts = [doubt for part in rest if (doubt := _take(record, part))]
+    bank.add(record, *doubts, *["It has answers of more than one kind."] * (len(kinds) > 1))
+    return True
 
 
 def _take(record: QuestionRecord, part: _Part) -> str:
     """Add a part to its question, and return any doubt about it."""
-    if part.name in _CHOICES:
-        record.kind, record.answers = "multiple" if part.name in ("ticked", "box") else "single", []
-        record.options.append(OptionRecord(part.markdown, part.name in ("key", "ticked")))
+    kind = _KINDS.get(part.name)
+    is_option = kind in ("single", "multiple")
+    if kind and record.options and not is_option:
+        return ""
+    if kind and kind != record.kind:
+        record.kind, record.answers = kind, []
+    if is_option:
+        record.options.append(OptionRecord(part.markdown, part.name in _KEYS))
     elif part.name == "feedback" and record.options:
         record.options[-1].rationale = part.markdown
     elif part.name in ("feedback", "remark"):
         record.explanation = f"{record.explanation}\n\n{part.markdown}".lstrip()
     elif part.name == "stray":
         return f"{opening_words(part.text)} may be part of it."
-    elif record.options:
-        return ""
-    elif part.name == "essay":
-        record.kind, record.answers = "written", []
     elif part.name == "accepted":
-        kept = record.answers if record.kind == "text" else []
-        record.kind, record.answers = "text", kept
-        kept.append(part.text)
-    else:
-        bounds = _bounds(part.text.replace("_", ""))
-        record.kind, record.answers = "numeric", record.answers if record.kind == "numeric" else []
-        if not bounds:
+        record.answers.append(part.text)
+    elif part.name == "number":
+        if not (bounds := _bounds(part.text.replace("_", ""))):
             return f"{opening_words(part.text)} is not a number, a range or a number with a margin."
         record.answers.append(bounds)
     return ""

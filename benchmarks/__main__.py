@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import json
 import os
+import secrets
 import signal
 import sys
 import tempfile
@@ -14,8 +15,12 @@ from rich.console import Console
 
 from benchmarks.reporting import Failure, Report
 
-PARTS = ("speed", "large", "sitting", "jobs", "failover")
-OPEN_FILES = 10_000
+PARTS = ("speed", "large", "sitting", "rush", "jobs", "failover")
+SCENARIOS = {
+    "sitting": ("steady", "together", "sqlite", "capacity"),
+    "rush": ("arriving", "waiting"),
+}
+OPEN_FILES = 20_000
 SIZES = {
     "rounds": (7, "speed, large: measured rounds, after one to warm up"),
     "group": (6, "speed, large: students who sit a mock in each round"),
@@ -25,6 +30,11 @@ SIZES = {
     "seconds": (60, "sitting: how long they work; half as long on SQLite"),
     "together": (500, "sitting: students who start together and run out of time together"),
     "sqlite": (200, "sitting: students on SQLite"),
+    "most": (12_000, "sitting, capacity: students at which to stop looking"),
+    "step": (1000, "sitting, capacity: students added at each step"),
+    "pace": (30, "sitting, capacity: mean seconds between a student's answers"),
+    "starters": (500, "rush: students who start together"),
+    "working": (200, "rush: students already at work while those sign in"),
     "savers": (100, "jobs: students who save meanwhile"),
     "stale": (100, "jobs: students with 20 mocks each who open their dashboards together"),
     "imported": (5000, "jobs: questions imported, changed in bulk and deleted"),
@@ -50,7 +60,9 @@ def parse_arguments() -> argparse.Namespace:
         explained = f"{meaning} (default: {default})"
         parser.add_argument(f"--{name}", type=count, default=default, metavar="N", help=explained)
     parser.add_argument(
-        "--scenario", choices=("steady", "together", "sqlite"), help="sitting: this one alone"
+        "--scenario",
+        choices=[scenario for scenarios in SCENARIOS.values() for scenario in scenarios],
+        help="sitting, rush: this one alone. Capacity runs only when it is named",
     )
     parser.add_argument("--database", choices=("sqlite", "postgres"), help="jobs: this one alone")
     parser.add_argument(
@@ -61,7 +73,10 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"there is no part named {unknown[0]!r}. Use any of: {', '.join(PARTS)}")
-    options.parts = options.parts or (["speed"] if options.json else PARTS)
+    named = [part for part, scenarios in SCENARIOS.items() if options.scenario in scenarios]
+    options.parts = options.parts or named or (["speed"] if options.json else PARTS)
+    if named and named[0] not in options.parts:
+        parser.error(f"the scenario {options.scenario!r} belongs to the part {named[0]!r}")
     return options
 
 
@@ -77,6 +92,8 @@ def set_up_django(data_folder: str) -> None:
         if name.startswith(("EXAMSIM_", "PG", "DATABASE_URL")) and name != "EXAMSIM_WORKERS":
             del os.environ[name]
     os.environ.update(EXAMSIM_DATA_DIR=data_folder, DJANGO_SETTINGS_MODULE="examsim.settings")
+    # Shared with the servers, so that they accept a session that is seeded.
+    os.environ["EXAMSIM_SECRET_KEY"] = secrets.token_urlsafe(50)
     django.setup()
 
 

@@ -68,3 +68,12 @@ def close_in(assignment: Assignment, seconds: float) -> None:
     assignment.refresh_from_db()
     assignment.closes_at = now + timedelta(seconds=seconds)
     assigning.save_assignment(assignment, now=now)
+
+
+def open_in(assignment: Assignment, seconds: float) -> float:
+    """Returns when it opens."""
+    now = timezone.now()
+    assignment.refresh_from_db()
+    assignment.opens_at = now + timedelta(seconds=seconds)
+    assigning.save_assignment(assignment, now=now)
+    return assignment.opens_at.timestamp()

@@ -4,21 +4,27 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from benchmarks.room import Answer
-from examsim.attempts.models import AttemptItem
+from examsim.attempts.models import Attempt, AttemptItem
 
 
 def lost_answers(acknowledged: Mapping[str, Sequence[Answer]]) -> Counter[str]:
     """How many were lost in each way. The answers are by attempt, oldest first."""
     lost = Counter[str]()
     for attempt_id, answers in acknowledged.items():
-        items = {item.position: item for item in AttemptItem.objects.filter(attempt__pk=attempt_id)}
         latest = {answer.position: answer for answer in answers}
+        answered = AttemptItem.objects.filter(attempt__pk=attempt_id, position__in=latest)
+        items = {item.position: item for item in answered}
         lost.update(
             loss
             for answer in answers
             if (loss := _loss(answer, items.get(answer.position), latest[answer.position]))
         )
     return lost
+
+
+def starting_times(attempt_ids: Sequence[str]) -> dict[str, float]:
+    found = Attempt.objects.filter(pk__in=attempt_ids).values_list("pk", "started_at")
+    return {str(pk): started_at.timestamp() for pk, started_at in found}
 
 
 def _loss(answer: Answer, item: AttemptItem | None, latest: Answer) -> str | None:

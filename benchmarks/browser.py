@@ -61,6 +61,10 @@ class Browser:
     async def get(self, path: str) -> Page:
         return await self._request("GET", path, None, {}, self._patience)
 
+    async def poll(self, path: str) -> Page:
+        """As `hx-get`. The page is empty when there is nothing new."""
+        return await self._request("GET", path, None, {"HX-Request": "true"}, self._patience)
+
     async def submit(self, path: str, **fields: str) -> Page:
         """A form, followed to the page that it leads to."""
         form = {"csrfmiddlewaretoken": self._csrf_token, **fields}
@@ -100,6 +104,13 @@ class Browser:
     def _csrf_token(self) -> str:
         return self._session.cookie_jar.filter_cookies(self._site)["csrftoken"].value
 
+    @property
+    def cookies(self) -> dict[str, str]:
+        return {cookie.key: cookie.value for cookie in self._session.cookie_jar}
+
+    def keep_cookies(self, cookies: Mapping[str, str]) -> None:
+        self._session.cookie_jar.update_cookies(cookies, self._site)
+
     async def _request(
         self,
         method: str,
@@ -117,6 +128,6 @@ class Browser:
             raise BadResponse(path, "timed out") from None
         except aiohttp.ClientError as error:
             raise BadResponse(path, f"connection failed ({type(error).__name__})") from error
-        if response.status != 200:
+        if response.status != 200 and not (response.status == 204 and "HX-Request" in headers):
             raise BadResponse(path, f"status {response.status}")
         return Page(response.url.path, body.decode(errors="replace"))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count, starmap
 
-from benchmarks import audit, seeding
+from benchmarks import audit, seats, seeding
 from benchmarks.assignments import Setting
 from benchmarks.browser import BadResponse, Browser
 from benchmarks.reporting import Report
@@ -53,7 +53,7 @@ class Crowd:
                 with self._timed("start"):
                     room = Room(browser, await browser.submit(self._setting.path))
             self.rooms.append(room)
-            await self._deliver(room, heartbeat=True)
+            await room.catch_up()
 
         async def catch_up(room: Room) -> None:
             async with queue:
@@ -64,10 +64,50 @@ class Crowd:
         await self._together(map(enter, self._setting.students))
         await self._together(map(catch_up, self.rooms))
 
+    async def seat(self, database: Database) -> None:
+        """As `arrive`, in far less time: one student does so, and the rest get copies."""
+        browsers = [
+            await self._stack.enter_async_context(Browser(self._site_url))
+            for _ in self._setting.students
+        ]
+        sessions = await database.run(seats.sign_in, self._setting.students)
+        browsers[0].keep_cookies(sessions[0])
+        first = Room(browsers[0], await browsers[0].submit(self._setting.path))
+        await database.run(seeding.backdate, [first.attempt])
+        for _ in range(QUESTIONS // 2):
+            first.answer_next()
+        await first.send()
+        copies = await database.run(seats.copy_attempt, first.attempt, self._setting.students[1:])
+        self.rooms.append(first)
+        for browser, session, attempt in zip(browsers[1:], sessions[1:], copies, strict=True):
+            browser.keep_cookies(first.browser.cookies | session)
+            self.rooms.append(first.copy_for(browser, attempt))
+        await database.run(seeding.settle)
+
+    async def work_unevenly(self, students: int, *, seconds: float, pace: float) -> None:
+        """Answers come at random, `pace` seconds apart on average, and heartbeats in long gaps."""
+        began = time.time()
+
+        async def sit(room: Room) -> None:
+            rng = random.Random(f"{room.attempt} {students} {seconds}")
+            answer_at = rng.expovariate(1 / pace)
+            # As if they had been at it for a while.
+            heard_at = -(rng.expovariate(1 / pace) % room.heartbeat_seconds)
+            while (heard_at := min(answer_at, heard_at + room.heartbeat_seconds)) < seconds:
+                await asyncio.sleep(began + heard_at - time.time())
+                is_answer = heard_at == answer_at
+                with self._timed("save" if is_answer else "heartbeat", since=began + heard_at):
+                    if is_answer:
+                        room.answer_next()
+                        answer_at += rng.expovariate(1 / pace)
+                    await self._deliver(room, heartbeat=not is_answer)
+
+        await self._together(map(sit, self.rooms[:students]))
+
     async def work(self, *, seconds: float, save_every: float) -> None:
         """Waits run from when each request was due, so a server that falls behind cannot hide.
 
-        No heartbeat is due: the page sends one only after 30 seconds without a request.
+        No heartbeat is due: the page sends one only after a longer silence than this.
         """
         began = time.time()
 

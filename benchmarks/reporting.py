@@ -1,5 +1,6 @@
 """What a part of the benchmark hands back, and how it talks while it runs."""
 
+import math
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
+PERCENTILES = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
 _BEGAN = time.monotonic()
 
 
@@ -38,6 +40,15 @@ def _cell(value: Any) -> str:
             f"{value:,.2f}" if value < 10 else f"{value:,.1f}" if value < 100 else f"{value:,.0f}"
         )
     return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def spread_of(waits: Sequence[float]) -> dict[str, int]:
+    """From seconds to milliseconds."""
+    ranked = sorted(waits)
+    return {"count": len(ranked)} | {
+        name: round(1000 * ranked[math.ceil(len(ranked) * percent / 100) - 1])
+        for name, percent in PERCENTILES.items()
+    }
 
 
 def against(value: float, target: float | None) -> str:

@@ -1,12 +1,13 @@
 """The exam page, sending what static/attempts/sitting.js and delivery.js send."""
 
+import copy
 import json
 import random
 import re
 import time
 from collections import Counter
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Self
 
 from benchmarks.browser import BadResponse, Browser, Page
 
@@ -47,6 +48,16 @@ class Room:
         self._position = self._stamp = 0
         self._seconds = Counter[int]()
         self._unsent_seconds: set[int] = set()
+
+    def copy_for(self, browser: Browser, attempt: str) -> Self:
+        """Someone else's page, for a copy of this attempt."""
+        room = copy.copy(self)
+        room.browser, room.attempt = browser, attempt
+        room.path = self.path.replace(self.attempt, attempt)
+        room.outbox, room.acknowledged = [], []
+        room._rng = random.Random(attempt)
+        room._seconds, room._unsent_seconds = self._seconds.copy(), set()
+        return room
 
     @property
     def next_position(self) -> int:

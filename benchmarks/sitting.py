@@ -1,7 +1,6 @@
 """A school in one exam: working steadily, starting together, and running out of time together."""
 
 import asyncio
-import math
 import time
 from argparse import Namespace
 from collections.abc import AsyncIterator, Sequence
@@ -9,15 +8,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from benchmarks import assignments, postgres, servers
+from benchmarks import assignments, capacity, postgres, servers
 from benchmarks.crowd import Crowd
 from benchmarks.processes import Program
-from benchmarks.reporting import Report, progress
+from benchmarks.reporting import PERCENTILES, Report, progress, spread_of
 
 SAVE_EVERY_SECONDS = 20
 # How many sign in at a time, when they do not all come at once.
 TRICKLE = 8
-PERCENTILES = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +29,8 @@ class Scenario:
 
 
 async def run(options: Namespace) -> Report:
+    if options.scenario == "capacity":
+        return await capacity.run(options)
     scenarios = [
         Scenario("steady", options.students, True, False, options.seconds),
         Scenario("together", options.together, True, True, 0),
@@ -88,7 +88,7 @@ async def _play(scenario: Scenario, report: Report) -> dict[str, Any]:
                 await crowd.learn_deadline()
                 await crowd.run_out()
         figures |= await crowd.account(database, report, unexpected=crowd.errors)
-    return figures | {"wait_ms": {name: _spread(waits) for name, waits in crowd.waits.items()}}
+    return figures | {"wait_ms": {name: spread_of(waits) for name, waits in crowd.waits.items()}}
 
 
 async def _work(crowd: Crowd, scenario: Scenario, programs: Sequence[Program]) -> float:
@@ -115,11 +115,3 @@ async def _peak_memory(programs: dict[str, Program], peaks: dict[str, int]) -> A
         watcher.cancel()
         with suppress(asyncio.CancelledError):
             await watcher
-
-
-def _spread(waits: Sequence[float]) -> dict[str, int]:
-    ranked = sorted(waits)
-    return {"count": len(ranked)} | {
-        name: round(1000 * ranked[math.ceil(len(ranked) * percent / 100) - 1])
-        for name, percent in PERCENTILES.items()
-    }

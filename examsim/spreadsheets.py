@@ -33,21 +33,21 @@ def _csv_for_a_program(name: str, rows: Rows) -> HttpResponse:
 
 def xlsx_download(name: str, rows: Rows) -> HttpResponse:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
 
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
+    def text(value: str) -> Cell:
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        # openpyxl takes a leading "=" for a formula.
+        cell.data_type = "s"
+        return cell
+
+    # It then keeps no row in memory.
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Sheet")
     sheet.freeze_panes = "B2"
     sheet.column_dimensions["A"].width = 28
-    for row_number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(row_number, column)
-            if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
-                # openpyxl takes a leading "=" for a formula.
-                cell.data_type = "s"
-            else:
-                cell.value = value
+    for row in rows:
+        sheet.append([text(value) if isinstance(value, str) else value for value in row])
     workbook.save(content := io.BytesIO())
     media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
     return _download(content.getvalue(), name, "xlsx", media_type)

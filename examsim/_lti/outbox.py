@@ -42,9 +42,9 @@ def fill(course: Course, *, now: datetime) -> None:
     students = course.enrolments.filter(role=Role.STUDENT)
     enrolments = dict(students.values_list("identity__user", "pk"))
     kept = {(g.link_id, g.enrolment_id): g for g in Grade.objects.filter(link__course=course)}
-    gradebook = tasks.tasks_of_class(course.classroom, [link.assignment for link in found], now=now)
+    members, columns = Member.by_student(course.classroom_id), [link.assignment for link in found]
     hidden, changed = _hidden(course, now), []
-    for member, own in gradebook.items():
+    for member, own in tasks._one_by_one(course.classroom, columns, members.values(), now=now):
         if not (enrolment_id := enrolments.get(member.student_id)):
             continue
         for link, task in zip(found, own, strict=True):

@@ -63,7 +63,7 @@ def _cell(kind_name: str, response: str, key: str) -> str:
 
 
 def _score(attempt: Attempt) -> list[str | float | None]:
-    return [None, None, None, "In progress"] if attempt.is_open else results._cells(attempt)
+    return results._cells(None, "In progress") if attempt.is_open else results._cells(attempt.score)
 
 
 def _moment(moment: datetime | None) -> str:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from examsim.attempts.models import Attempt
 from examsim.attempts.scores import Score
+from examsim.classes._gradebook import Entries, Entry
 from examsim.classes.models import Assignment, Member
 from examsim.classes.tasks import Task
 from examsim.progress.charts import percent
@@ -21,9 +22,13 @@ _COLUMNS = ("score (%)", "right", "out of", "result")
 
 
 def gradebook_rows(assignments: Sequence[Assignment], tasks: Mapping[Member, list[Task]]) -> Rows:
-    has_departures = any(member.left_at for member in tasks)
-    has_ids = any(member.school_id for member in tasks)
-    has_sections = any(member.section_id for member in tasks)
+    return _rows(assignments, {member: list(map(Entry.of, own)) for member, own in tasks.items()})
+
+
+def _rows(assignments: Sequence[Assignment], entries: Entries) -> Rows:
+    has_departures = any(member.left_at for member in entries)
+    has_ids = any(member.school_id for member in entries)
+    has_sections = any(member.section_id for member in entries)
     yield [
         "Name",
         "Username",
@@ -32,20 +37,18 @@ def gradebook_rows(assignments: Sequence[Assignment], tasks: Mapping[Member, lis
         *(["Section"] if has_sections else []),
         *(["Status"] if has_departures else []),
     ]
-    for member, own in tasks.items():
+    for member, own in entries.items():
         row: list[str | float | None] = [str(member), member.username]
-        for task in own:
-            standing = task.in_gradebook
-            row += _cells(standing.counted, standing.absence)
+        for entry in own:
+            row += _cells(*entry)
         row += [member.school_id] if has_ids else []
         row += [str(member.section or "")] if has_sections else []
         yield [*row, member.departure] if has_departures else row
 
 
-def _cells(counted: Attempt | None, absence: str = "") -> list[str | float | None]:
-    if counted is None:
+def _cells(score: Score | None, absence: str = "") -> list[str | float | None]:
+    if score is None:
         return [None, None, None, absence or None]
-    score = counted.score
     if score.awaiting:
         return [None, None, None, score.verdict]
     return [score.precise_percent, _number(score.earned), _number(score.possible), score.verdict]

@@ -1,9 +1,11 @@
 """An assignment as it stands for one student."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import groupby
+from operator import attrgetter
 
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
@@ -11,6 +13,11 @@ from examsim.attempts.models import Attempt
 from examsim.classes._regrades import remarking
 from examsim.classes._windows import Book, Terms, Window
 from examsim.classes.models import Assignment, Classroom, Member
+
+_FOR_GRADES = (
+    *("student", "assignment", "ended_at", "overridden"),
+    *("right", "out_of", "pass_mark", "earned", "possible", "awaiting"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,11 +177,8 @@ def tasks_of_class(
     now: datetime,
 ) -> dict[Member, list[Task]]:
     """For each student in the gradebook, or each one given, a task for each assignment."""
-    remarking.finish_pending(now=now)
-    varied = [each for each in assignments if each.has_exceptions]
-    make_ups = list(classroom.assignments.filter(makes_up__in=varied, is_draft=False))
-    book = Book([*assignments, *make_ups], members)
-    attempts = Attempt.objects.filter(assignment__in=[*assignments, *make_ups])
+    ledger = _Ledger(classroom, assignments, members, now)
+    attempts = ledger.attempts
     if members is None:
         members = list(Member.by_student(classroom.pk).values())
     else:
@@ -182,16 +186,59 @@ def tasks_of_class(
     lifecycle.settle_all(attempts, now=now)
     own = defaultdict(list)
     for attempt in attempts.order_by("started_at"):
-        own[attempt.student_id, attempt.assignment_id].append(attempt)
+        own[attempt.student_id].append(attempt)
+    return {member: ledger.tasks(member, own[member.student_id]) for member in members}
 
-    def task(each: Assignment, member: Member) -> Task:
-        return Task(each, member, own[member.student_id, each.pk], now, book.terms(each, member))
 
-    found = {}
-    for member in members:
-        later = [task(each, member) for each in make_ups]
-        found[member] = [_with_make_ups(task(each, member), later) for each in assignments]
-    return found
+def _one_by_one(
+    classroom: Classroom,
+    assignments: Sequence[Assignment],
+    members: Iterable[Member],
+    *,
+    now: datetime,
+) -> Iterator[tuple[Member, list[Task]]]:
+    """As `tasks_of_class` in any order, and with only what grades need of each attempt.
+
+    The attempts are read as they are needed, since a large class has tens of thousands.
+    """
+    ledger, left = _Ledger(classroom, assignments, None, now), {m.student_id: m for m in members}
+    lifecycle.settle_all(ledger.attempts, now=now)
+    attempts = ledger.attempts.only(*_FOR_GRADES).order_by("student_id", "started_at")
+    for student_id, own in groupby(attempts.iterator(), attrgetter("student_id")):
+        if member := left.pop(student_id, None):
+            yield member, ledger.tasks(member, own)
+    for member in left.values():
+        yield member, ledger.tasks(member, ())
+
+
+class _Ledger:
+    """Some of a class's assignments, with their make-ups and their terms."""
+
+    def __init__(
+        self,
+        classroom: Classroom,
+        assignments: Sequence[Assignment],
+        members: Sequence[Member] | None,
+        now: datetime,
+    ) -> None:
+        remarking.finish_pending(now=now)
+        varied = [each for each in assignments if each.has_exceptions]
+        self._assignments, self._now = assignments, now
+        self._make_ups = list(classroom.assignments.filter(makes_up__in=varied, is_draft=False))
+        self._book = Book([*assignments, *self._make_ups], members)
+        self.attempts = Attempt.objects.filter(assignment__in=[*assignments, *self._make_ups])
+
+    def tasks(self, member: Member, attempts: Iterable[Attempt]) -> list[Task]:
+        """`attempts` are the member's, oldest first."""
+        own = defaultdict(list)
+        for attempt in attempts:
+            own[attempt.assignment_id].append(attempt)
+
+        def task(each: Assignment) -> Task:
+            return Task(each, member, own[each.pk], self._now, self._book.terms(each, member))
+
+        later = [task(each) for each in self._make_ups]
+        return [_with_make_ups(task(each), later) for each in self._assignments]
 
 
 def _is_made_up(attempt: Attempt, *, now: datetime) -> bool:

@@ -60,6 +60,7 @@ _assignment = [
     re_path(r"^paper/parts/(?P<part_id>[a-z0-9]{1,8})/pick/$", _paper.pick, name="pick_questions"),
     path("copy/", _copying.copy_assignment, name="assignment_duplicate"),
     path("live/", assignments.live, name="live"),
+    path("live/changes/", assignments._live_changes, name="live_changes"),
     path("message/", _announcing.new_message, name="new_message"),
     path("message/take-down/", _announcing.take_down, name="take_down_message"),
     path("release/", assignments.release, name="release"),

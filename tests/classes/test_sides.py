@@ -23,7 +23,7 @@ FOR_AN_ASSISTANT = {
         classes classroom gradebook_csv gradebook_xlsx assist join
         grades_for_an_lms canvas_csv moodle_csv
         member member_attempt lift_lock lms_status
-        assignment live new_message take_down_message late_answers marking mark_answer
+        assignment live live_changes new_message take_down_message late_answers marking mark_answer
         assignment_report class_readiness item_analysis appeals appeal
         print_paper print_sheet print_key print_image fix_paper responses_csv
         paper_answers paper_csv paper_xlsx save_paper_answers paper_script
@@ -43,6 +43,7 @@ IN_AN_ARCHIVE = {
     "taken": """
         classes edit_class archive_class dismiss_assistant assist leave_class join
         assignment regrade_everywhere class_duplicate assignment_duplicate lms_status
+        live_changes
     """,
     "refused": """
         grades_for_an_lms canvas_csv moodle_csv

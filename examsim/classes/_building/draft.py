@@ -38,7 +38,8 @@ class ShownPart:
 def describe(assignment: Assignment, user: User, *, now: datetime) -> dict[str, Any]:
     is_fixed, plan = _papers.is_fixed(assignment), _papers.plan_of(assignment)
     form, parts = plan.form, editing.settled_parts(assignment, plan)
-    shown = secrecy.shown_to_class(assignment)
+    asked = form if is_fixed else [*form, *plan.entries]
+    shown = secrecy.shown_to_class(assignment, {entry.question_id for entry in asked})
     used, kept = secrecy.used_before(assignment, user), kept_in(assignment.exam)
     rows = listing.rows_of(form, plan.pool, on_paper=form, used=used, shown=shown, kept=kept)
     rest, start, shown_parts = iter(rows), 1, []
@@ -93,4 +94,4 @@ def count_exposed(assignment: Assignment, user: User, *, now: datetime) -> Expos
         return Exposed(len(named.ids), 0)
     ids = {entry.question_id for entry in _papers.plan_of(assignment).entries}
     running = secrecy.running_elsewhere(assignment, user, now=now)
-    return Exposed(len(ids & running.keys()), len(ids & secrecy.shown_to_class(assignment).keys()))
+    return Exposed(len(ids & running.keys()), len(secrecy.shown_to_class(assignment, ids)))

@@ -6,20 +6,31 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
+from examsim import _rows
 from examsim.accounts.models import User
-from examsim.attempts.models import GRACE, AttemptItem, Mode
+from examsim.attempts.models import GRACE, Attempt, AttemptItem, Mode
 from examsim.classes import _papers, access
 from examsim.classes._building.parts import parts_of
 from examsim.classes.models import Assignment
 from questions._bank.pool import Entry
 from questions._forms.guards import locking
-from questions.models import Revision
+from questions.models import Question, Revision
 
 _MOST_NAMED = 30
 _PAST_PAPERS = 40
+# The ORM cannot count over a distinct subquery, and counting distinct values takes far longer.
+_SHOWN = f"""
+    SELECT question_id, COUNT(*) FROM (
+        SELECT DISTINCT attempt.student_id, item.question_id
+        FROM {Attempt._meta.db_table} attempt
+        JOIN {AttemptItem._meta.db_table} item ON item.attempt_id = attempt.id
+        WHERE {{in_class}} AND COALESCE(attempt.assignment_id, -1) <> %s AND attempt.mode <> %s
+            AND {{is_wanted}} AND (item.seen OR attempt.reviewed_at IS NOT NULL)
+    ) met GROUP BY question_id
+"""
 
 
 def _questions_in(assignments: Sequence[Assignment], exam_id: int) -> dict[int, set[int]]:
@@ -42,8 +53,9 @@ def _questions_in(assignments: Sequence[Assignment], exam_id: int) -> dict[int, 
 def running_elsewhere(assignment: Assignment, user: User, *, now: datetime) -> dict[int, str]:
     """By question id, the other papers that someone can still sit."""
     others = _others(assignment).filter(is_draft=False, classroom__archived_at=None)
-    working = others.filter(attempts__ended_at=None, attempts__deadline__gte=now - GRACE)
-    busy = set(working.values_list("pk", flat=True))
+    # Not through `others`, by which the database would read every attempt ever made at them.
+    working = Attempt.objects.open().filter(deadline__gte=now - GRACE)
+    busy = set(working.values_list("assignment", flat=True))
     return _uses([each for each in others if each.pk in busy or not each.has_closed(now)], user)
 
 
@@ -72,19 +84,24 @@ def _uses(assignments: Sequence[Assignment], user: User) -> dict[int, str]:
     return {pk: get_text_list(list(found), "and") for pk, found in names.items()}
 
 
-def shown_to_class(assignment: Assignment) -> dict[int, int]:
-    """By question id, how many of the class have met it elsewhere. Who they are stays private."""
-    members = assignment.classroom.members.all()
+def shown_to_class(assignment: Assignment, among: Collection[int] | None = None) -> dict[int, int]:
+    """By question id, how many of the class have met it elsewhere. Who they are stays private.
+
+    `among` narrows it from all of the exam's questions, which is quicker.
+    """
+    members = assignment.classroom.members.order_by()
     if assignment.makes_up_id:
         members = members.filter(allowances__assignment=assignment)
-    items = AttemptItem.objects.filter(
-        Q(seen=True) | Q(attempt__reviewed_at__isnull=False),
-        attempt__student__in=members.values("student"),
-        question__exam=assignment.exam_id,
+    if among is None:
+        among = Question.objects.filter(exam=assignment.exam_id).values_list("pk", flat=True)
+    students = members.values_list("student", flat=True)
+    # With "+ 0", the database reads this class's answers, and not the whole site's to a question.
+    statement = _SHOWN.format(
+        in_class=_rows.is_among("attempt.student_id"),
+        is_wanted=_rows.is_among("item.question_id + 0"),
     )
-    items = items.exclude(attempt__assignment=assignment.pk or 0).exclude(attempt__mode=Mode.TRIAL)
-    counts = items.order_by().values_list("question")
-    return dict(counts.annotate(Count("attempt__student", distinct=True)))
+    values = [_rows.listed(students), assignment.pk or 0, Mode.TRIAL.value, _rows.listed(among)]
+    return dict(_rows.fetch(statement, values))
 
 
 class Named(NamedTuple):

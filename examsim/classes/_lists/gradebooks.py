@@ -3,18 +3,17 @@
 import re
 import statistics
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from examsim.accounts._usernames import fold
+from examsim.classes._gradebook import Entries, Entry
 from examsim.classes.models import Assignment, Member
 from examsim.classes.results import _number
-from examsim.classes.tasks import Task
 from examsim.spreadsheets import _Mark
 
 Cell = str | float | None
-Tasks = Mapping[Member, Sequence[Task]]
 
 _CANVAS_HEADINGS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 # Canvas passes over a column whose heading has these words, with their capitals.
@@ -32,11 +31,9 @@ class Export:
     match_by: str = ""
 
 
-def for_canvas(assignments: Sequence[Assignment], tasks: Tasks) -> Export:
-    members = _one_row_each(tasks)
-    columns = [
-        [tasks[member][at].in_gradebook for member in tasks] for at in range(len(assignments))
-    ]
+def for_canvas(assignments: Sequence[Assignment], entries: Entries) -> Export:
+    members = _one_row_each(entries)
+    columns = [[own[at] for own in entries.values()] for at in range(len(assignments))]
     maxima = [_out_of(each, column) for each, column in zip(assignments, columns, strict=True)]
     titles = [_CANVAS_TOTAL.sub(lambda m: m[0].capitalize(), each.title) for each in assignments]
     rows: list[list[Cell]] = [
@@ -48,8 +45,8 @@ def for_canvas(assignments: Sequence[Assignment], tasks: Tasks) -> Export:
         first, last = member.names
         name = f"{last}, {first}" if first and last else str(member)
         grades = [
-            "EX" if task.in_gradebook.is_excused else _grade(task, out_of)
-            for task, out_of in zip(tasks[member], maxima, strict=True)
+            "EX" if entry.absence == "Excused" else _grade(entry, out_of)
+            for entry, out_of in zip(entries[member], maxima, strict=True)
         ]
         section = str(member.section or "")
         rows.append([name, member.canvas_id, member.school_id, logins[member], section, *grades])
@@ -57,9 +54,9 @@ def for_canvas(assignments: Sequence[Assignment], tasks: Tasks) -> Export:
     return Export(rows, unlisted, [])
 
 
-def for_moodle(assignments: Sequence[Assignment], tasks: Tasks) -> Export:
+def for_moodle(assignments: Sequence[Assignment], entries: Entries) -> Export:
     """No row lacks an identifier: Moodle would give its grades to the student of the row above."""
-    members = _one_row_each(tasks)
+    members = _one_row_each(entries)
     emails = _values(members, lambda m: m.email, lambda m: m.student.email)
     identifiers = {
         "ID number": ({m: m.school_id for m in members}, "school_id"),
@@ -83,42 +80,40 @@ def for_moodle(assignments: Sequence[Assignment], tasks: Tasks) -> Export:
     titles = _distinct([each.title for each in assignments])
     rows: list[list[Cell]] = [["First name", "Last name", *whole, *(f"{t} (%)" for t in titles)]]
     for member in named:
-        grades = [_grade(task, Fraction(100)) for task in tasks[member]]
+        grades = [_grade(entry, Fraction(100)) for entry in entries[member]]
         marks = [_NO_GRADE if grade is None else grade for grade in grades]
         rows.append([*member.names, *(own[member] for own in whole.values()), *marks])
     unlisted = [member for member in named if not getattr(member, listed_as)]
     return Export(rows, unlisted, [member for member in members if not values[member]], best)
 
 
-def _grade(task: Task, out_of: Fraction) -> float | None:
+def _grade(entry: Entry, out_of: Fraction) -> float | None:
     """None where there is no grade yet, or never will be."""
-    standing = task.in_gradebook
-    if counted := standing.counted:
-        return None if counted.awaiting else _number(counted.score.share * out_of)
-    return 0 if standing.absence == "Missed" else None
+    if score := entry.score:
+        return None if score.awaiting else _number(score.share * out_of)
+    return 0 if entry.absence == "Missed" else None
 
 
-def _out_of(assignment: Assignment, column: Sequence[Task]) -> Fraction:
+def _out_of(assignment: Assignment, column: Sequence[Entry]) -> Fraction:
     """An LMS has one maximum for a column, where papers that were drawn apart may differ."""
-    counted = [task.counted for task in column if task.counted]
-    totals = sorted(Fraction(each.score.possible) for each in counted if not each.awaiting)
-    return statistics.mode(totals or [Fraction(assignment.question_count)]) or Fraction(1)
+    totals = sorted(score.possible for score, _ in column if score and not score.awaiting)
+    return Fraction(statistics.mode(totals or [assignment.question_count]) or 1)
 
 
-def _one_row_each(tasks: Tasks) -> list[Member]:
-    old = set(replaced_accounts(tasks))
-    return [member for member in tasks if member not in old]
+def _one_row_each(entries: Entries) -> list[Member]:
+    old = set(replaced_accounts(entries))
+    return [member for member in entries if member not in old]
 
 
-def replaced_accounts(tasks: Tasks) -> list[Member]:
+def replaced_accounts(entries: Entries) -> list[Member]:
     """One who deleted their account and came back with another is in the gradebook twice."""
 
     def marks(member: Member) -> set[str]:
         listed = {member.school_id, fold(member.email), fold(member.login)} - {""}
         return listed or {fold(member.username)}
 
-    present = {mark for member in tasks if not member.left_at for mark in marks(member)}
-    return [member for member in tasks if member.left_at and marks(member) & present]
+    present = {mark for member in entries if not member.left_at for mark in marks(member)}
+    return [member for member in entries if member.left_at and marks(member) & present]
 
 
 def _values(

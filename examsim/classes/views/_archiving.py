@@ -23,6 +23,8 @@ _ROWS = {
 _STILL_TAKEN = {
     *("archive_class", "edit_class", "class_duplicate", "assignment_duplicate"),
     *("dismiss_assistant", "assist", "leave_class", "assignment", "lms_status"),
+    # It only reads.
+    "live_changes",
 }
 
 

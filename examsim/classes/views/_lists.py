@@ -15,7 +15,7 @@ from django.views.decorators.http import require_GET
 
 from examsim import spreadsheets
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _accounts, _leaving, access, tasks
+from examsim.classes import _accounts, _gradebook, _leaving, access
 from examsim.classes._exceptions.narrowing import narrowing_of
 from examsim.classes._lists import adding, entries, gradebooks, planning
 from examsim.classes._lists.forms import ColumnsForm, ListForm
@@ -134,7 +134,7 @@ def for_an_lms(request: SignedInRequest, pk: int, lms: str = "") -> HttpResponse
     columns = classroom.assignments.filter(makes_up=None, is_draft=False)
     assignments = list(columns.order_by("opens_at", "pk"))
     members = narrowing.members(Member.by_student(pk).values())
-    found = tasks.tasks_of_class(classroom, assignments, members=members, now=timezone.now())
+    found = _gradebook.read(classroom, assignments, members, now=timezone.now())
     if lms:
         name = " ".join(str(part) for part in (classroom, narrowing.chosen, "for", lms) if part)
         return spreadsheets._csv_for_a_program(name, _EXPORTS[lms](assignments, found).rows)

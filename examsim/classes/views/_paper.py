@@ -140,7 +140,7 @@ def pick(request: SignedInRequest, pk: int, part_id: str) -> HttpResponse:
         pool,
         on_paper=plan.form,
         used=secrecy.used_before(assignment, request.user),
-        shown=secrecy.shown_to_class(assignment),
+        shown=secrecy.shown_to_class(assignment, list(page)),
         kept=kept_in(assignment.exam),
     )
     context = {

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -16,9 +17,9 @@ from examsim.accounts.middleware import SignedInRequest
 from examsim.attempts import _browsers
 from examsim.classes import (
     _announcing,
-    _answered,
     _deleting,
     _late_answers,
+    _live,
     _papers,
     _warnings,
     _windows,
@@ -29,7 +30,7 @@ from examsim.classes import (
 )
 from examsim.classes._building import draft, secrecy
 from examsim.classes._exceptions.narrowing import Narrowing, narrowing_of
-from examsim.classes.models import Assignment, Section
+from examsim.classes.models import Assignment, Member, Section
 from examsim.classes.views._announcing import MessageForm
 from questions._bank.revisions import digest_of
 from questions._forms.guards import atomic_post
@@ -96,31 +97,54 @@ def live(request: SignedInRequest, pk: int) -> HttpResponse:
     narrowing = narrowing_of(request, assignment.classroom_id)
     if form.is_valid():
         _change_time(request, assignment, form.cleaned_data, narrowing.chosen, now)
-        return redirect(request.path + narrowing.query)
-    rows = _live_rows(assignment, narrowing, now)
-    found = [task for task, _ in rows]
-    context = {
-        "assignment": assignment,
+        query = {"section": narrowing.chosen.pk} if narrowing.chosen else {}
+        # The next student is likely to be given the same.
+        if form.cleaned_data["minutes"] != form.fields["minutes"].initial:
+            query["minutes"] = form.cleaned_data["minutes"]
+        return redirect(reverse("live", args=[pk], query=query))
+    context = _progress(assignment, narrowing, now)
+    if request.htmx:
+        return render(request, "classes/live/progress.html", context)
+    if request.GET.get("minutes", "").isdecimal():
+        form.initial["minutes"] = request.GET["minutes"]
+    context |= {
         "form": form,
-        "rows": rows,
-        "narrowing": narrowing,
         "window": _windows.window_of_section(assignment, narrowing.chosen),
+        "has_grants": any(row.task.granted_minutes for row in context["rows"]),
+        "released": assignment.is_released(now),
+        "may_edit": _editable(request, assignment).exists(),
+        "exposed": draft.count_exposed(assignment, request.user, now=now),
+        "message_form": MessageForm(),
+        "sent": _announcing.log_of(assignment),
+    }
+    return render(request, "classes/live.html", context)
+
+
+@require_POST
+def _live_changes(request: SignedInRequest, pk: int) -> HttpResponse:
+    """It changes nothing, but the list of a page's rows is too long for an address."""
+    now, assignment = timezone.now(), access._staffed_assignment(request.user, pk)
+    context = _progress(assignment, narrowing_of(request, assignment.classroom_id), now)
+    changes = _live.changes(context["rows"], request.POST.get("rows", "").split())
+    return render(request, "classes/live/progress.html", context | changes._asdict())
+
+
+def _progress(assignment: Assignment, narrowing: Narrowing, now: datetime) -> dict[str, Any]:
+    found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
+    return {
+        "assignment": assignment,
+        "rows": _live.rows_of(found, narrowing),
+        "size": len(found),
+        "narrowing": narrowing,
         "working": sum(bool(task.open_attempt) for task in found),
         "done": sum(bool(task.attempts) and not task.open_attempt for task in found),
         "not_started": sum(not (task.attempts or task.is_excused) for task in found),
-        "has_grants": any(task.granted_minutes for task in found),
         "late": _late_answers.waiting(assignment),
         "to_mark": sum(task.to_mark for task in found),
         "warnings": _warnings.about_settings(assignment) + _warnings.about_resits(found),
-        "released": assignment.is_released(now),
-        "may_edit": _editable(request, assignment).exists(),
         "heard_since": now - _browsers.SILENCE,
-        "exposed": None if request.htmx else draft.count_exposed(assignment, request.user, now=now),
-        "message_form": MessageForm(),
-        "sent": [] if request.htmx else _announcing.log_of(assignment),
         "now": now,
     }
-    return render(request, f"classes/live.html{'#progress' if request.htmx else ''}", context)
 
 
 def _change_time(
@@ -140,19 +164,13 @@ def _change_time(
     if reached := assigning.grant_time(
         assignment, minutes, member=member, section=section, now=now
     ):
-        whom = member or f"{reached} student{pluralize(reached)}"
+        everyone = Member.by_student(assignment.classroom_id) if member else {}
+        # Only there is a student told from a namesake.
+        listed = member and everyone.get(member.student_id, member)
+        whom = listed.label if listed else f"{reached} student{pluralize(reached)}"
         messages.success(request, f"{done} for {whom}.")
     else:
         messages.error(request, failure)
-
-
-def _live_rows(
-    assignment: Assignment, narrowing: Narrowing, now: datetime
-) -> list[tuple[tasks.Task, int]]:
-    """Each student's task, and how many questions they have answered in an open attempt."""
-    found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
-    answered = _answered.by_student(assignment)
-    return [(task, answered[task.member.student_id]) for task in found]
 
 
 @require_POST

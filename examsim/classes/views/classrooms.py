@@ -22,6 +22,7 @@ from examsim.attempts.models import Attempt
 from examsim.classes import (
     _accounts,
     _deleting,
+    _gradebook,
     _leaving,
     _staff,
     access,
@@ -105,10 +106,10 @@ def gradebook(request: SignedInRequest, pk: int, extension: str) -> HttpResponse
     assignments = list(columns.order_by("opens_at", "pk"))
     narrowing = narrowing_of(request, pk)
     members = narrowing.members(Member.by_student(pk).values())
-    by_member = tasks.tasks_of_class(classroom, assignments, members=members, now=timezone.now())
+    entries = _gradebook.read(classroom, assignments, members, now=timezone.now())
     name = " ".join(str(part) for part in (classroom, narrowing.chosen, "grades") if part)
     download = spreadsheets.xlsx_download if extension == "xlsx" else spreadsheets.csv_download
-    return download(name, results.gradebook_rows(assignments, by_member))
+    return download(name, results._rows(assignments, entries))
 
 
 def edit_class(request: SignedInRequest, pk: int) -> HttpResponse:

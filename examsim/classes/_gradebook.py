@@ -1,0 +1,40 @@
+"""A whole class's grades, without keeping the attempts that they come from."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from examsim.attempts.scores import Score
+from examsim.classes import tasks
+from examsim.classes.models import Assignment, Classroom, Member
+
+
+class Entry(NamedTuple):
+    """One student's, in one column."""
+
+    score: Score | None
+    # Why there is no score: see `Task.absence`.
+    absence: str = ""
+
+    @classmethod
+    def of(cls, task: tasks.Task) -> Self:
+        standing = task.in_gradebook
+        counted = standing.counted
+        return cls(counted.score) if counted else cls(None, standing.absence)
+
+
+Entries = dict[Member, list[Entry]]
+
+
+def read(
+    classroom: Classroom,
+    assignments: Sequence[Assignment],
+    members: Sequence[Member],
+    *,
+    now: datetime,
+) -> Entries:
+    """In the order of `members`."""
+    found: Entries = {member: [] for member in members}
+    for member, own in tasks._one_by_one(classroom, assignments, members, now=now):
+        found[member] += map(Entry.of, own)
+    return found

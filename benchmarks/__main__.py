@@ -26,6 +26,8 @@ SIZES = {
     "group": (6, "speed, large: students who sit a mock in each round"),
     "questions": (20_000, "large: questions in the exam"),
     "attempts": (50_000, "large: past attempts"),
+    "members": (500, "large: students in the class whose staff are timed"),
+    "gradebook": (5000, "large: students in the gradebook whose memory is measured"),
     "students": (2000, "sitting: students who work steadily"),
     "seconds": (60, "sitting: how long they work; half as long on SQLite"),
     "together": (500, "sitting: students who start together and run out of time together"),
@@ -64,6 +66,7 @@ def parse_arguments() -> argparse.Namespace:
         choices=[scenario for scenarios in SCENARIOS.values() for scenario in scenarios],
         help="sitting, rush: this one alone. Capacity runs only when it is named",
     )
+    parser.add_argument("--only", choices=("bank", "class"), help="large: this half alone")
     parser.add_argument("--database", choices=("sqlite", "postgres"), help="jobs: this one alone")
     parser.add_argument(
         "--unsafe-commits",

@@ -1,24 +1,37 @@
 """What a large bank and years of attempts add to each operation, and to the staff's pages."""
 
-import time
 from argparse import Namespace
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from statistics import median
 
-from benchmarks import assignments, growing, operations, postgres, seeding, servers
+from benchmarks import _classroom, growing, operations, postgres, seeding, servers
 from benchmarks.browser import Browser
 from benchmarks.reporting import Report, against, progress
+from examsim.accounts.models import User
 
 TARGET = 1.5
-CLASS_SIZE = 40
-STAFF_REPEATS = 3
+_ADMIN = {
+    "admin: questions": ("/admin/questions/question/", 'id="result_list"'),
+    "admin: search questions": ("/admin/questions/question/?q=endpoint", 'id="result_list"'),
+    "admin: attempts": ("/admin/attempts/attempt/", 'id="result_list"'),
+    "admin: search attempts": ("/admin/attempts/attempt/?q=past-0", 'id="result_list"'),
+    "admin: users": ("/admin/accounts/user/", 'id="result_list"'),
+}
 
 
 async def run(options: Namespace) -> Report:
     report = Report({"large": {}})
+    async with postgres.running() as cluster:
+        if options.only != "class":
+            await _measure_bank(report, cluster, options)
+        if options.only != "bank":
+            await _classroom.measure(report, cluster, options)
+    return report
+
+
+async def _measure_bank(report: Report, cluster: postgres.Cluster, options: Namespace) -> None:
     async with AsyncExitStack() as stack:
-        cluster = await stack.enter_async_context(postgres.running())
         groups = []
         for name in ("small", "large"):
             progress(f"large: seeding the {name} site")
@@ -34,11 +47,12 @@ async def run(options: Namespace) -> Report:
             groups.append(await gather(stack, site, cluster.program, database, options.group))
         report.figures["large"] |= await database.run(growing.size)
         await _compare(report, *groups, rounds=options.rounds)
-        progress("large: the admin and a class's reports")
-        setting = await database.run(assignments.set_and_sit, CLASS_SIZE)
-        await _time_staff_pages(report, await stack.enter_async_context(Browser(site.url)), setting)
+        progress("large: the admin")
+        await database.run(User.objects.create_superuser, "head", password=seeding.PASSWORD)
+        browser = await stack.enter_async_context(Browser(site.url))
+        await browser.sign_in("head", seeding.PASSWORD, then="/")
+        await _classroom.time_pages(report, browser, "Large: wall time in the admin", _ADMIN)
         report.figures["large"]["server_mb"] = round(site.program.megabytes())
-    return report
 
 
 async def _compare(
@@ -64,32 +78,3 @@ async def _compare(
         ["Operation", "Small, CPU ms", "Large, CPU ms", "Times", "Target"],
         rows,
     )
-
-
-async def _time_staff_pages(report: Report, browser: Browser, setting: assignments.Setting) -> None:
-    await browser.sign_in(setting.instructor, seeding.PASSWORD, then="/")
-    student, classroom = setting.students[0], setting.assignment.classroom.get_absolute_url()
-    pages = {
-        "admin: questions": ("/admin/questions/question/", 'id="result_list"'),
-        "admin: search questions": ("/admin/questions/question/?q=endpoint", 'id="result_list"'),
-        "admin: attempts": ("/admin/attempts/attempt/", student),
-        "admin: search attempts": (f"/admin/attempts/attempt/?q={student}", 'id="result_list"'),
-        "assignment: report": (f"{setting.path}report/", student),
-        "assignment: readiness column": (f"{setting.path}report/readiness/", "readiness-"),
-        "assignment: live page": (f"{setting.path}live/", student),
-        "class: page": (classroom, student),
-        "class: gradebook": (f"{classroom}grades.csv", student),
-    }
-    rows = []
-    for name, (path, wanted) in pages.items():
-        times = []
-        for _ in range(1 + STAFF_REPEATS):
-            began = time.perf_counter()
-            (await browser.get(path)).expect(wanted)
-            times.append(round(1000 * (time.perf_counter() - began)))
-        rows.append((name, times[0], median(times[1:])))
-    report.figures["large"]["staff_ms"] = {
-        name: {"first": first, "again": again} for name, first, again in rows
-    }
-    title = f"Large: wall time for staff, with a class of {len(setting.students)}"
-    report.add_table(title, ["Page", "First, ms", "Again, ms"], rows)

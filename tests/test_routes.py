@@ -121,6 +121,7 @@ ROUTES = {
     "/assignments/{assignment}/": STUDENTS | INSTRUCTOR,
     "/assignments/{assignment}/edit/": INSTRUCTOR,
     "/assignments/{assignment}/live/": INSTRUCTOR,
+    "/assignments/{assignment}/live/changes/": INSTRUCTOR,
     "/assignments/{assignment}/message/": INSTRUCTOR,
     "/assignments/{assignment}/message/take-down/": INSTRUCTOR,
     "/assignments/{assignment}/release/": INSTRUCTOR,

@@ -53,6 +53,9 @@ class Terms:
         return self.usual_window(assignment).moved_by(self.own)
 
 
+_USUAL = Terms()
+
+
 class Book:
     """The terms of some assignments. For those without exceptions it makes no query."""
 
@@ -71,6 +74,8 @@ class Book:
             self._own = {(each.assignment_id, each.member_id): each for each in own}
 
     def terms(self, assignment: Assignment, member: Member) -> Terms:
+        if not (self._windows or self._own):
+            return _USUAL
         in_column = self._own.get((assignment.column_id, member.pk))
         return Terms(
             self._windows.get((assignment.pk, member.section_id)),

@@ -8,6 +8,10 @@ from functools import cache
 from string import ascii_uppercase
 from typing import Any
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from examsim.attempts import sql
 from examsim.attempts._marks import COLUMNS, mark_of
 from examsim.attempts.models import Attempt, AttemptItem, Ruling
 from examsim.classes import _breakdown
@@ -210,8 +214,9 @@ def _response_named(name: str | None, column: _Column, names: dict[str, str]) ->
 
 def _columns(attempts: Sequence[Attempt]) -> list[_Column]:
     """Questions that were never reached, or were credited or dropped, say nothing."""
-    rows = {attempt.pk: row for row, attempt in enumerate(attempts)}
-    items = AttemptItem.objects.filter(attempt__in=list(rows), seen=True).order_by()
+    # Making a UUID for each of a class's answers would take as long as all the rest.
+    rows = {str(sql.stored(attempt.pk)): row for row, attempt in enumerate(attempts)}
+    items = AttemptItem.objects.filter(attempt__in=attempts, seen=True).order_by()
     items = items.exclude(ruling__in=(Ruling.CREDITED, Ruling.DROPPED))
     revisions = Revision.objects.filter(pk__in=items.values("revision")).in_bulk()
     versions = _same_options(r for r in revisions.values() if r.kind in kinds.UNNAMED)
@@ -227,7 +232,7 @@ def _columns(attempts: Sequence[Attempt]) -> list[_Column]:
 
     columns: dict[object, _Column] = {}
     for attempt_id, pk, seconds, *marking in items.values_list(
-        "attempt", "revision", "seconds", *COLUMNS
+        Cast("attempt", TextField()), "revision", "seconds", *COLUMNS
     ):
         response, key, ruling, kind, weight, awarded, also, overridden = marking
         if not weight and kinds.named(kind).is_marked_by_hand:

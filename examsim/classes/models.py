@@ -339,7 +339,7 @@ class Assignment(models.Model):
         ended = [attempt for attempt in attempts if not attempt.is_open]
         if by_hand := [attempt for attempt in ended if attempt.overridden is not None]:
             return by_hand[-1]
-        if ended and self.counts == self.Counts.BEST:
+        if len(ended) > 1 and self.counts == self.Counts.BEST:
             # Which is the best is not known while one of them awaits marks.
             return max(ended, key=lambda attempt: (attempt.awaiting > 0, attempt.score.share))
         return ended[0 if self.counts == self.Counts.FIRST else -1] if ended else None

@@ -1,7 +1,7 @@
 """One exam on a student's dashboard."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -182,12 +182,16 @@ def _was_kept(attempt: Attempt) -> bool:
 
 def overviews_of(students: Sequence[User], exam: Exam, *, now: datetime) -> list[Overview]:
     """One for each student, in their order."""
+    return list(_each_overview(students, exam, now))
+
+
+def _each_overview(students: Sequence[User], exam: Exam, now: datetime) -> Iterator[Overview]:
     own = defaultdict(list)
     attempts = Attempt.objects.filter(exam=exam, student__in=students).order_by("started_at")
     for attempt in _settled(attempts, now):
         own[attempt.student_id].append(attempt)
     studies = {s.student_id: s for s in Study.objects.filter(exam=exam, student__in=students)}
-    return [_overview(each, exam, own[each.pk], studies.get(each.pk), now) for each in students]
+    return (_overview(each, exam, own[each.pk], studies.get(each.pk), now) for each in students)
 
 
 def overview_of(student: User, exam: Exam, *, now: datetime) -> Overview:

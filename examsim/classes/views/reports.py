@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -7,12 +8,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _late_answers, access, analysis, regrading, results, tasks
+from examsim.classes import _late_answers, _readiness, access, analysis, regrading, results, tasks
 from examsim.classes._appeals import overriding
 from examsim.classes._exceptions.narrowing import narrowing_of
 from examsim.classes._regrades import history
+from examsim.classes.models import Member
 from examsim.classes.views.classrooms import STUDENTS_PER_PAGE
-from examsim.progress.overview import overviews_of
 from examsim.psychometrics.items import FEWEST_TO_ADVISE
 
 MOST_MISSED = 5
@@ -51,17 +52,21 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @require_GET
 def readiness(request: SignedInRequest, pk: int) -> HttpResponse:
-    """A column of the report. It loads afterwards, since a class's can take seconds to work out."""
+    """A column of the report. Each reply asks for the `members` that it had no time for."""
     now, assignment = timezone.now(), access._staffed_assignment(request.user, pk)
-    narrowing = narrowing_of(request, assignment.classroom_id)
-    found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
-    page = Paginator(found, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
-    # The study of one who has left is no longer the class's business.
-    students = [task.member.student for task in page if not task.member.left_at]
-    overviews = overviews_of(students, assignment.exam, now=now)
-    outlooks = {each.study.student_id: each.standing.outlook for each in overviews}
-    rows = [(task, outlooks.get(task.member.student_id)) for task in page]
-    return render(request, "classes/readiness_cells.html", {"rows": rows})
+    if "members" in request.GET:
+        asked = request.GET["members"].split(",")[:STUDENTS_PER_PAGE]
+        ids = [each for each in asked if re.fullmatch("[0-9]{1,18}", each)]
+        in_class = Member.recorded.filter(classroom=assignment.classroom_id, pk__in=ids)
+        members = Member.in_order(in_class.select_related("student"))
+    else:
+        narrowing = narrowing_of(request, assignment.classroom_id)
+        found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
+        page = Paginator(found, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
+        members = [task.member for task in page]
+    outlooks = _readiness.first_outlooks(members, assignment.exam, now=now)
+    context = {"outlooks": outlooks, "rest": [each.pk for each in members if each not in outlooks]}
+    return render(request, "classes/readiness_cells.html", context)
 
 
 @require_GET

@@ -21,7 +21,7 @@ _MORE_READINESS = re.compile(r'hx-get="([^"]+)"')
 _Pages = Mapping[str, tuple[str, str]]
 
 
-async def measure(report: Report, cluster: postgres.Cluster, options: Namespace) -> None:
+async def measure(report: Report, cluster: postgres.Postgres, options: Namespace) -> None:
     url = cluster.create_database("term")
     database = servers.Database(url)
     async with servers.site(url) as site, Browser(site.url) as browser:

@@ -1,6 +1,5 @@
 """A class and its assignment, as an instructor would set them. Call through `Database.run`."""
 
-import random
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -32,16 +31,6 @@ def set_for_new_class(name: str, size: int) -> Setting:
 
 def set_for(name: str, usernames: list[str]) -> Setting:
     return _set(name, User.objects.filter(username__in=usernames))
-
-
-def set_and_sit(size: int) -> Setting:
-    """For students who have a past, so that the report has their readiness to work out."""
-    setting = _set("report", User.objects.filter(username__startswith="past-")[:size])
-    rng, now = random.Random(0), timezone.now() - timedelta(hours=2)
-    for member in setting.assignment.classroom.members.all():
-        attempt = assigning.start(member, setting.assignment, now=now, rng=rng)
-        seeding.complete(attempt, rng, now=now)
-    return setting
 
 
 def _set(name: str, students: QuerySet[User]) -> Setting:

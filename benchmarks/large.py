@@ -30,7 +30,7 @@ async def run(options: Namespace) -> Report:
     return report
 
 
-async def _measure_bank(report: Report, cluster: postgres.Cluster, options: Namespace) -> None:
+async def _measure_bank(report: Report, cluster: postgres.Postgres, options: Namespace) -> None:
     async with AsyncExitStack() as stack:
         groups = []
         for name in ("small", "large"):

@@ -93,8 +93,8 @@ def shown_to_class(assignment: Assignment, among: Collection[int] | None = None)
     if assignment.makes_up_id:
         members = members.filter(allowances__assignment=assignment)
     if among is None:
-        among = Question.objects.filter(exam=assignment.exam_id).values_list("pk", flat=True)
-    students = members.values_list("student", flat=True)
+        among = list(Question.objects.filter(exam=assignment.exam_id).values_list("pk", flat=True))
+    students = list(members.values_list("student", flat=True))
     # With "+ 0", the database reads this class's answers, and not the whole site's to a question.
     statement = _SHOWN.format(
         in_class=_rows.is_among("attempt.student_id"),

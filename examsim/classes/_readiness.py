@@ -14,12 +14,14 @@ from examsim.progress.standing import Outlook
 from questions.models import Exam
 
 _SECONDS_IN_A_PART = 0.6
+# Or a busy server would spend most of its time on beginning each part.
+_FEWEST_IN_A_PART = 4
 
 
 def first_outlooks(
     members: Sequence[Member], exam: Exam, *, now: datetime
 ) -> dict[Member, Outlook | None]:
-    """Of as many as there is time for, and at least one."""
+    """Of as many as there is time for."""
     stop_at = time.monotonic() + _SECONDS_IN_A_PART
     # The study of one who has left is no longer the class's business.
     found: dict[Member, Outlook | None] = {member: None for member in members if member.left_at}
@@ -27,6 +29,6 @@ def first_outlooks(
     overviews = _each_overview([member.student for member in present], exam, now)
     for member, overview in zip(present, overviews, strict=True):
         found[member] = overview.standing.outlook
-        if time.monotonic() >= stop_at:
+        if len(found) >= _FEWEST_IN_A_PART and time.monotonic() >= stop_at:
             break
     return found

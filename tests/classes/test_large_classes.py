@@ -26,6 +26,7 @@ def add_sitters(assignment, names):
 
 def test_readiness_comes_in_parts_and_is_the_dashboards(teacher, instructor, exam, monkeypatch):
     monkeypatch.setattr(_readiness, "_SECONDS_IN_A_PART", 0)
+    monkeypatch.setattr(_readiness, "_FEWEST_IN_A_PART", 1)
     assignment = factories.make_assignment(factories.make_class(instructor), exam)
     add_sitters(assignment, "dcba")
     paths, shown = [f"/assignments/{assignment.pk}/report/readiness/"], {}

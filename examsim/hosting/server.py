@@ -20,7 +20,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from examsim.hosting import addresses, gateway
+from examsim.hosting import _receiving, addresses, gateway
 
 # Browsers keep idle connections open, and granian stops accepting at this many.
 MAX_CONNECTIONS = 8192
@@ -40,9 +40,8 @@ def run(address: str, port: int, *, on_ready: Callable[[], None]) -> None:
         settings.WSGI_APPLICATION,
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=1 if sys.platform == "win32" else settings.WORKERS,
-        blocking_threads=gateway.RECEIVING_THREADS,
         backlog=MAX_CONNECTIONS,
         backpressure=MAX_CONNECTIONS,
         websockets=False,
@@ -69,7 +68,7 @@ def _load(target: str) -> Any:
     return application
 
 
-def _start_worker(target: str) -> gateway.Gateway:
+def _start_worker(target: str) -> _receiving.Receiver:
     if sys.platform != "win32":
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP, signal.SIGINT, signal.SIGTERM})
@@ -83,17 +82,17 @@ def _start_worker(target: str) -> gateway.Gateway:
             threading.Thread(target=import_string(chore), daemon=True).start()
     # What is loaded by now stays for good, and need not lengthen every full collection.
     gc.freeze()
-    return gateway.Gateway(application)
+    return _receiving.Receiver(gateway.Gateway(application))
 
 
 def _pass_on_one_stop() -> None:
     """Ctrl+C and systemd signal a worker just as its parent does, which deadlocks granian."""
     signal.sigwait({signal.SIGTERM})
-    stop = signal.getsignal(signal.SIGTERM)
-    if not callable(stop):
+    if not callable(signal.getsignal(signal.SIGTERM)):
         # It has not begun to serve.
         os._exit(0)
-    stop(signal.SIGTERM, None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _exit_with_parent() -> None:

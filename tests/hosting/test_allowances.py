@@ -3,7 +3,6 @@
 import io
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
 from itertools import islice
 from threading import Event
 
@@ -35,13 +34,12 @@ def request(session="one", path="/attempts/1/sync/", method="POST", size=0):
 
 def send(allowances, environ, *, now=0, times=1):
     for _ in range(times):
-        with allowances.turn_for(environ, now=now):
-            pass
+        allowances.release(allowances.admit(environ, now=now))
 
 
 @pytest.mark.parametrize(("size", "allowed"), [(100, MOST_IN_A_PERIOD), (MEGABYTE, 2)])
 def test_a_session_that_has_spent_its_allowance_waits_for_the_next(size, allowed):
-    allowances = Allowances(at_once=1)
+    allowances = Allowances()
     send(allowances, request(size=size), times=allowed)
     with pytest.raises(TooMany) as refusal:
         send(allowances, request(size=size), now=1.5)
@@ -59,15 +57,13 @@ def test_a_session_that_has_spent_its_allowance_waits_for_the_next(size, allowed
     ],
 )
 def test_files_and_a_school_signing_in_are_not_counted(environ):
-    allowances = Allowances(at_once=1)
-    with ExitStack() as all_at_once:
-        for _ in range(2 * MOST_IN_A_PERIOD):
-            all_at_once.enter_context(allowances.turn_for(environ, now=0))
+    allowances = Allowances()
+    assert not any(allowances.admit(environ, now=0) for _ in range(2 * MOST_IN_A_PERIOD))
 
 
 def test_an_instructor_may_upload_one_large_file_after_another():
     upload = request(path="/admin/questions/question/import/", size=25 * MEGABYTE)
-    send(Allowances(at_once=1), upload, times=5)
+    send(Allowances(), upload, times=5)
 
 
 def test_a_flood_is_refused_at_once_and_leaves_a_thread_for_the_rest():

@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "examsim.hosting.middleware.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "examsim.hosting._compression.compress_large_pages",
     "examsim.hosting._policy.SetPolicy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "examsim.hosting.middleware.RefuseBadRequests",

@@ -18,6 +18,8 @@ from examsim._lti.vocabulary import Refusal
 logger = logging.getLogger(__name__)
 
 BETWEEN_ROUNDS = timedelta(seconds=10)
+# Each look opens a connection, and most sites never have one.
+_WITHOUT_AN_LMS = timedelta(seconds=20)
 # If a process dies in a round, another takes over after this long.
 _LONGEST_ROUND = timedelta(minutes=5)
 _SECONDS_FOR_GRADES = 60
@@ -28,10 +30,14 @@ _ARCHIVES_FOLLOWED = timedelta(days=30)
 
 def keep_making_rounds() -> None:
     """For a thread in each of the server's processes."""
+    pause = BETWEEN_ROUNDS / 2
     while True:
-        time.sleep(BETWEEN_ROUNDS.total_seconds() / 2)
+        time.sleep(pause.total_seconds())
         with _carrying_on("The round"):
-            make_rounds(now=timezone.now())
+            has_lms = Platform.objects.filter(is_active=True).exists()
+            pause = BETWEEN_ROUNDS / 2 if has_lms else _WITHOUT_AN_LMS
+            if has_lms:
+                make_rounds(now=timezone.now())
         connection.close()
 
 

@@ -10,7 +10,6 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from examsim import arrival
@@ -47,7 +46,6 @@ def start_mock(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 @require_GET
-@gzip_page
 @ensure_csrf_cookie
 def room(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """Every question at once, without keys, so that moving between them takes no request."""
@@ -158,6 +156,4 @@ def image(request: SignedInRequest, digest: str) -> HttpResponse:
 def _stored_image(request: SignedInRequest, digest: str) -> HttpResponse:
     stored = get_object_or_404(Image, pk=digest)
     headers = {"Cache-Control": "private, max-age=86400", "Content-Security-Policy": IMAGE_POLICY}
-    response = HttpResponse(bytes(stored.content), content_type=stored.media_type, headers=headers)
-    # The other kinds are compressed already.
-    return gzip_page(lambda _: response)(request) if "svg" in stored.media_type else response
+    return HttpResponse(bytes(stored.content), content_type=stored.media_type, headers=headers)

@@ -5,11 +5,13 @@ import shutil
 import signal
 import socket
 import sys
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
+from examsim.hosting.server import _raise_open_file_limit
 from tests.hosting import databases
 from tests.hosting.visitor import Visitor, note, setup_path
 from tests.servers import Server, wait_until
@@ -182,6 +184,16 @@ def test_stalled_saves_hold_nobody_up_and_are_never_half_applied(running):
         connection.sock.recv(1)
         connection.close()
     assert student.notes(sync) == {2: "whole"}
+
+
+def test_more_stalled_requests_than_a_server_has_threads_stop_nothing(running):
+    _raise_open_file_limit()
+    student = Visitor(running).sign_up("outnumbered")
+    sync = student.start_mock()
+    with ExitStack() as stalled:
+        for _ in range(1500):
+            stalled.callback(Visitor(running).begin_post(sync, b"half").close)
+        assert student.send("POST", sync, note(1, "kept")).status == 200
 
 
 def test_a_wrong_host_gets_a_page_and_one_line_but_health_answers_anyone(running):

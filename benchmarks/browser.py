@@ -42,6 +42,8 @@ class Page:
 class Browser:
     def __init__(self, site_url: str, *, patience: int = PAGE_TIMEOUT) -> None:
         self._site, self._patience = URL(site_url), patience
+        # Whose pages these are, which site.js sends with each of htmx's requests.
+        self.page_user = ""
         # "Unsafe" lets an IP address have cookies.
         self._session = self._connected(aiohttp.CookieJar(unsafe=True))
         cookies = {"time_zone": "Europe%2FLondon", "csrftoken": secrets.token_hex(16)}
@@ -81,6 +83,7 @@ class Browser:
             "X-CSRFToken": self._csrf_token,
             "HX-Request": "true",
             "HX-Current-URL": f"{self._site}{page}",
+            **({"X-Page-User": self.page_user} if self.page_user else {}),
         }
         return await self._request("POST", path, form, headers, patience)
 

@@ -33,6 +33,8 @@ class Room:
         if not (state := re.search(r'<script id="state"[^>]*>(.*?)</script>', page.text)):
             raise BadResponse(page.path, "the exam page holds no state")
         self.browser, self.path = browser, page.path
+        if user := re.search(r'<html [^>]*data-user="(\d+)"', page.text):
+            browser.page_user = user[1]
         held = json.loads(state[1])
         self.attempt: str = held["attempt"]
         self.deadline: float = held["deadline"] / 1000

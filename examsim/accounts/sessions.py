@@ -12,11 +12,16 @@ from django.utils.crypto import get_random_string
 
 from examsim import _rows
 from examsim.accounts.models import User
-from examsim.statements import select
+from examsim.statements import columns, select
 
 _SELECT_USER = f"{select(User)} WHERE id = %s"
 _SELECT_SESSION = f"""
     SELECT session_data FROM {Session._meta.db_table} WHERE session_key = %s AND expire_date > %s
+"""
+_SELECT_BOTH = f"""
+    SELECT {columns(User, "t")}, session_data
+    FROM {Session._meta.db_table}, {User._meta.db_table} t
+    WHERE session_key = %s AND expire_date > %s AND t.id = %s
 """
 
 
@@ -26,6 +31,16 @@ class SessionStore(db.SessionStore):
         rows = _first_read(_SELECT_SESSION, [self.session_key, now])
         # Django deals with a key that is unknown or has expired.
         return self.decode(rows[0][0]) if rows else super().load()
+
+    def _load_with_user(self, user_id: int) -> User | None:
+        """Reads that user too, whether or not the session is theirs."""
+        if self.session_key is None or self.accessed:
+            return None
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        if not (rows := _first_read(_SELECT_BOTH, [self.session_key, now, user_id])):
+            return None
+        self._session_cache = self.decode(rows[0][-1])
+        return _rows.instances(User, rows)[0]
 
     def cycle_key(self) -> None:
         """The new key comes with the response's save. Django would write the session twice."""

@@ -56,6 +56,8 @@ def stored(attempt_id: UUID) -> Any:
 
 
 _SELECT_ATTEMPT = f"{select(Attempt)} WHERE id = %s AND student_id = %s"
+_ASKED = ("id", "mode", "assignment", "deadline", "ended_at", "announcements", "browsers", "saves")
+_SELECT_ASKED = f"{select(Attempt, _ASKED)} WHERE id = %s AND student_id = %s"
 _COUNT_SAVE = f"""
     UPDATE {_ATTEMPTS} SET saves = saves + 1 WHERE id = %s AND student_id = %s
     RETURNING {columns(Attempt, _ATTEMPTS)}
@@ -94,6 +96,11 @@ _LATE_POSITIONS = f"""
 _MARK_REVIEWED = f"UPDATE {_ATTEMPTS} SET reviewed_at = %s, updated_at = %s WHERE id = %s"
 _SELECT_ITEMS = f"{select(AttemptItem)} WHERE attempt_id = %s"
 _UPDATE_ITEM = f"UPDATE {_ITEMS} SET {', '.join(f'{f.column} = %s' for f in _SAVED)} WHERE id = %s"
+_UPDATE_ITEMS = f"""
+    UPDATE {_ITEMS} item SET {", ".join(f"{f.column} = sent.{f.column}" for f in _SAVED)}
+    FROM jsonb_populate_recordset(NULL::{_ITEMS}, %s::jsonb) sent
+    WHERE item.id = ANY(%s) AND item.id = sent.id
+"""
 
 
 def insert_items(attempt: Attempt, rows: Sequence[Sequence[int | str | None]]) -> None:
@@ -138,7 +145,9 @@ def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
 
 
 def _unlocked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
-    return next(iter(_rows.load(Attempt, _SELECT_ATTEMPT, [stored(attempt_id), student_id])), None)
+    """Only what a heartbeat reads."""
+    found = _rows.load(Attempt, _SELECT_ASKED, [stored(attempt_id), student_id], _ASKED)
+    return next(iter(found), None)
 
 
 def _attempt_being_saved(attempt_id: UUID, student_id: int) -> Attempt | None:
@@ -205,7 +214,12 @@ def seen_items(attempt: Attempt) -> list[AttemptItem]:
 
 def update_items(items: Iterable[AttemptItem]) -> None:
     """Store what a student can change. The attempt's lock must be held."""
+    sent = {i.pk: {"id": i.pk} | {f.column: getattr(i, f.name) for f in _SAVED} for i in items}
     with connection.cursor() as cursor:
-        for item in items:
-            values = [f.get_db_prep_save(getattr(item, f.name), connection) for f in _SAVED]
-            cursor.execute(_UPDATE_ITEM, [*values, item.pk])
+        if sent and connection.vendor == "postgresql":
+            # In one statement, since a save usually brings the time on the question before.
+            cursor.execute(_UPDATE_ITEMS, [json.dumps(list(sent.values())), list(sent)])
+            return
+        for pk, row in sent.items():
+            values = [f.get_db_prep_save(row[f.column], connection) for f in _SAVED]
+            cursor.execute(_UPDATE_ITEM, [*values, pk])

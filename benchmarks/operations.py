@@ -57,9 +57,9 @@ class Student:
             raise BadResponse(self.room.path, "the receipt holds another answer")
 
     async def heartbeat(self) -> None:
-        expected = (self.room.deadline, QUESTIONS, {})
+        expected = (self.room.deadline, QUESTIONS, 0)
         receipt = await self.room.heartbeat()
-        if (receipt["deadline"] / 1000, receipt["saves"], receipt["items"]) != expected:
+        if (receipt["deadline"] / 1000, receipt["saves"], len(receipt["items"])) != expected:
             raise BadResponse(self.room.path, "the heartbeat tells of a change")
 
     async def finish(self) -> None:

@@ -61,13 +61,14 @@ class SessionStore(db.SessionStore):
 
 def _first_read(statement: str, values: list[Any]) -> list[Any]:
     """Stands in for the `SELECT 1` by which Django finds that a kept connection has been lost."""
-    is_unchecked = connection.health_check_enabled and not connection.health_check_done
-    if is_unchecked and connection.connection and not connection.in_atomic_block:
-        connection.health_check_done = True
+    database: Any = connection
+    is_unchecked = database.health_check_enabled and not database.health_check_done
+    if is_unchecked and database.connection and not database.in_atomic_block:
+        database.health_check_done = True
         try:
             return _rows.fetch(statement, values)
         except (OperationalError, InterfaceError):
-            connection.close()
+            database.close()
     return _rows.fetch(statement, values)
 
 

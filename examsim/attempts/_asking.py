@@ -24,6 +24,7 @@ class Form(NamedTuple):
     # Each item's revision, order of options and number to choose.
     prompts: list[tuple[Rendered, str, int]]
     is_touched: bool
+    may_have_maths: bool
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class _Slot:
     """Empty at first, so that all that a form lacks can be read in one query."""
 
     kind: str = ""
+    may_have_maths: bool = False
     prompt: Any = None
 
 
@@ -46,9 +48,12 @@ def form_of(attempt: Attempt) -> Form:
     if missing := [pk for pk, slot in slots.items() if slot.prompt is None]:
         statement = f"{_PROMPTS} WHERE {_rows.is_among('id')}"
         for pk, kind, prompt in _rows.fetch(statement, [_rows.listed(missing)]):
-            slots[pk].kind, slots[pk].prompt = kind, json.loads(prompt)
+            slots[pk].kind, slots[pk].may_have_maths = kind, "maths" in prompt
+            # Last, since it tells other threads that the slot is full.
+            slots[pk].prompt = json.loads(prompt)
     prompts = [
         (Rendered(slots[pk].kind, slots[pk].prompt, None, weight), order, pick)
         for pk, weight, order, pick, _ in items
     ]
-    return Form(prompts, any(seen for *_, seen in items))
+    is_touched = any(seen for *_, seen in items)
+    return Form(prompts, is_touched, any(slot.may_have_maths for slot in slots.values()))

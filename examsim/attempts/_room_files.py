@@ -12,7 +12,7 @@ from django.templatetags.static import static
 # Those that every page loads are left out.
 _ENTRIES = (
     *("attempts/room.js", "attempts/messages.js"),
-    *("attempts/room.css", "questions/question.css"),
+    *("attempts/room.css", "questions/asked.css", "questions/maths.css"),
 )
 # Not `import(...)`, which is for what a room can open without.
 _IMPORT = re.compile(r'(?:\bfrom |^import |^@import url\()"([^"]+\.(?:js|css))"', re.MULTILINE)

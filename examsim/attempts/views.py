@@ -63,9 +63,10 @@ def room(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     context = {
         "attempt": attempt,
         "questions": [display.asked(*prompt) for prompt in form.prompts],
+        "may_have_maths": form.may_have_maths,
         "state": protocol.state(attempt, seen, now=now),
         "max_note_length": MAX_NOTE_LENGTH,
-        "confidences": Confidence,
+        "confidences": tuple(Confidence),
         "is_short_set": is_short_set(attempt),
     }
     response = render(request, "attempts/room.html", context)

@@ -75,8 +75,8 @@ def _stamp(given: tuple[int, str, int]) -> int:
 def waiting_positions(attempt: Attempt) -> list[int]:
     if attempt.is_open or not attempt.assignment_id:
         return []
-    waiting = attempt.held_answers.filter(state=HeldAnswer.State.WAITING)
-    return list(waiting.order_by("position").values_list("position", flat=True))
+    held = sql._held_answers(attempt)
+    return [each.position for each in held if each.state == HeldAnswer.State.WAITING]
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ class Account:
 
 def account_of(attempt: Attempt) -> Account:
     late = sql._late_positions(attempt)
-    held = list(attempt.held_answers.order_by("position")) if attempt.assignment_id else []
+    held = sql._held_answers(attempt) if attempt.assignment_id else []
     decisions: dict[object, tuple[HeldAnswer, list[int]]] = {}
     for each in held:
         if each.decided_at:

@@ -16,7 +16,7 @@ from examsim import _rows
 from examsim.accounts.models import User
 from examsim.attempts import _asking
 from examsim.attempts._marks import COLUMNS
-from examsim.attempts.models import Attempt, AttemptItem, Mode, with_assignments
+from examsim.attempts.models import Attempt, AttemptItem, HeldAnswer, Mode, with_assignments
 from examsim.statements import _all_but, columns, select
 from questions._bank.display import Rendered
 from questions.models import Exam
@@ -93,6 +93,7 @@ _LATE_POSITIONS = f"""
     SELECT position FROM {_ITEMS}
     WHERE attempt_id = %s AND late_response IS NOT NULL ORDER BY position
 """
+_SELECT_HELD = f"{select(HeldAnswer)} WHERE attempt_id = %s ORDER BY position"
 _MARK_REVIEWED = f"UPDATE {_ATTEMPTS} SET reviewed_at = %s, updated_at = %s WHERE id = %s"
 _SELECT_ITEMS = f"{select(AttemptItem)} WHERE attempt_id = %s"
 _UPDATE_ITEM = f"UPDATE {_ITEMS} SET {', '.join(f'{f.column} = %s' for f in _SAVED)} WHERE id = %s"
@@ -173,6 +174,10 @@ def _open_mock(student: User, exam: Exam) -> Attempt | None:
 def _marking(attempt: Attempt) -> list[Any]:
     """The domain and `_marks.COLUMNS` of each item that counts."""
     return _rows.fetch(_MARKING, [stored(attempt.pk), attempt.is_timed])
+
+
+def _held_answers(attempt: Attempt) -> list[HeldAnswer]:
+    return _rows.load(HeldAnswer, _SELECT_HELD, [stored(attempt.pk)])
 
 
 def _late_positions(attempt: Attempt) -> list[int]:

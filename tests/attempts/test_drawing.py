@@ -51,6 +51,17 @@ def test_unseen_questions_come_first_and_then_those_seen_longest_ago(student, ex
     assert third == first
 
 
+@pytest.mark.parametrize("elsewhere", [0, 50])
+def test_repeats_of_the_same_age_are_equally_likely(elsewhere):
+    pool, rng = pool_of(make_exam(domains={}, size=6)), random.Random(1)
+    unseen, newest, *oldest = pool.entries
+    last_seen = {newest: 2, **dict.fromkeys([*oldest, *range(-elsewhere, 0)], 1)}
+    forms = (drawing.draw(pool, 2, last_seen=last_seen, rng=rng) for _ in range(800))
+    counts = Counter(entry.question_id for form in forms for entry in form)
+    assert (counts[unseen], counts[newest]) == (800, 0)
+    assert [counts[pk] for pk in oldest] == pytest.approx([200] * 4, abs=40)
+
+
 def test_a_small_bank_gives_a_shorter_mock_with_time_in_proportion(student, student_client):
     exam = make_exam(size=4, length=65, minutes=180)
     assert "the mock is shorter" in student_client.get("/exams/sample/").text

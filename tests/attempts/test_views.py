@@ -12,7 +12,9 @@ from examsim import arrival
 from examsim.attempts import lifecycle, saving
 from examsim.attempts.models import Attempt
 from questions._bank import editing
+from questions._bank.pool import mark_changed
 from questions.formats import ImageRecord
+from questions.models import Revision
 from tests import factories
 from tests.factories import make_exam, record, right_answer
 
@@ -52,8 +54,28 @@ def test_the_queries_of_a_sitting_do_not_grow_with_it(student, student_client, l
 
     assert queries(lambda: student_client.post("/exams/sample/start/")) == 8
     attempt = Attempt.objects.open().get()
+    room = attempt.get_absolute_url()
+    # Only the first drawing reads the prompts.
+    assert [queries(lambda: student_client.get(room)) for _ in range(2)] == [5, 4]
     assert queries(lambda: sync(student_client, attempt, (1, "response", "A"))) == 5
     assert queries(lambda: sync(student_client, attempt, end="now")) == 5
+    assert queries(lambda: student_client.get(f"{room}result/")) == 4
+
+
+def test_the_room_shows_a_revision_whose_id_was_anothers_before_a_restore(student_client, attempt):
+    assert "Stem of" in student_client.get(attempt.get_absolute_url()).text
+    for revision in Revision.objects.all():
+        revision.prompt_html["stem"] = "Written since"
+        revision.save()
+    mark_changed([attempt.exam_id])
+    assert student_client.get(attempt.get_absolute_url()).text.count("Written since") == 6
+
+
+@pytest.mark.parametrize(("stem", "needed"), [("What is two?", False), (r"Is \(x^2\) odd?", True)])
+def test_only_a_room_with_a_formula_loads_their_styles(student_client, stem, needed):
+    make_exam(records=[record(stem=stem)])
+    page = student_client.post("/exams/sample/start/", follow=True).text
+    assert ("<math" in page, "maths.css" in page) == (needed, needed)
 
 
 def test_starting_again_resumes(student_client, attempt):

@@ -1,6 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from examsim.attempts import lifecycle
@@ -17,6 +19,25 @@ FORM = {"attempts_allowed": 1, "counts": "best", "release": "at_once", "same_que
 def length(attempt):
     attempt.refresh_from_db()
     return (attempt.deadline - attempt.started_at) / MINUTE
+
+
+@pytest.mark.parametrize("size", [2, 40])
+def test_the_queries_of_a_start_do_not_grow_with_the_paper(instructor, student, signed_in, size):
+    first, client = factories.make_user("first"), signed_in(student)
+    exam = factories.make_exam(size=size, length=size)
+    assignment = make_assignment(factories.make_class(instructor, first, student), exam)
+    signed_in(first).post(assignment.get_absolute_url(), follow=True)
+
+    with CaptureQueriesContext(connection) as captured:
+        page = client.post(assignment.get_absolute_url(), follow=True)
+        count = sum("SAVEPOINT" not in query["sql"] for query in captured)
+    assert f"Question {size} of {size}" in page.text
+    # With the room.
+    assert count == 15
+
+
+def test_an_address_past_any_id_names_no_assignment(student_client):
+    assert student_client.get(f"/assignments/{2**70}/").status_code == 404
 
 
 def test_an_exam_is_all_that_an_assignment_needs(teacher, classroom, exam, student_client):

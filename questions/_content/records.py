@@ -1,7 +1,7 @@
 """What every reader returns and every writer takes. All text is Markdown."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -174,8 +174,9 @@ class Bank:
         line = f"{self.unit} {found.line}" if found.line else ""
         return ", ".join(filter(None, [found.sheet and f"sheet “{found.sheet}”", line]))
 
-    def add(self, question: QuestionRecord, *doubts: str) -> None:
-        """Keep a question. Any doubt about how it was read makes it a draft."""
+    def add(self, question: QuestionRecord, *doubts: str, notes: Iterable[str] = ()) -> None:
+        """Keep a question. Any doubt about how it was read makes it a draft; a note does not."""
+        self.problems += (Problem(question.line, note, len(self.questions)) for note in notes)
         self.questions.append(question)
         for doubt in doubts:
             self.hold_back(len(self.questions) - 1, doubt)

@@ -4,7 +4,6 @@ ordering  1. Split            numeric  - 3.14 ± 0.01       blanks  1. Paris | L
 matching  - Oak -> Acorn      text     - colour                    2. [x] Seine | [ ] Loire
 """
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,11 +28,14 @@ class _Slip(Exception):
 def read(question: QuestionRecord, text: str) -> list[str]:
     """Give the question its answers, and any options that only they name. Returns doubts."""
     try:
-        if text.startswith(_quoting.QUOTED):
-            _read_json(question, text)
-        else:
+        if not text.startswith(_quoting.QUOTED):
             _read_items(question, _items(text))
-    except _Slip as slip:
+        elif (quoted := _quoting.quoted_value(text)) is None:
+            return ["The answers after “json:” are not valid JSON."]
+        else:
+            members = own_json._answer_members(quoted, question.kind)
+            question.answers, question.choices = members["answers"], members["choices"]
+    except (_Slip, own_json._WrongValue) as slip:
         return [str(slip)]
     return []
 
@@ -67,17 +69,6 @@ def _named_options(question: QuestionRecord) -> list[str]:
     if question.kind == "matching":
         return list(dict.fromkeys(answer for _, answer in question.answers))
     return list(dict.fromkeys(question.answers)) if question.kind == "ordering" else []
-
-
-def _read_json(question: QuestionRecord, text: str) -> None:
-    try:
-        members = json.loads(text.removeprefix(_quoting.QUOTED))
-        question.answers = own_json._answers(members, question.kind)
-        question.choices = own_json._choices(members, question.kind)
-    except (ValueError, RecursionError) as error:
-        raise _Slip("The answers after “json:” are not valid JSON.") from error
-    except own_json._WrongValue as error:
-        raise _Slip(str(error)) from error
 
 
 def _items(text: str) -> list[str]:

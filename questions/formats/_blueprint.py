@@ -8,6 +8,7 @@ from typing import Any
 from questions._content import glossary
 from questions._content.records import Bank, Problem
 from questions.formats import decoding, limits
+from questions.formats._members import lists_texts
 
 _SECTION = re.compile(
     r"^##[ \t]+Blueprint\s*?\n(?:```toml[ \t]*\n(.*?)^```[ \t]*$|(?=\S))",
@@ -28,28 +29,21 @@ _OF_A_DOMAIN = ("name", "weight", "objectives")
 _MAX_OBJECTIVES_LENGTH = 5000
 
 
-class _Fault(Exception):
-    pass
-
-
 def take(bank: Bank, blueprint: Any, line: int | None) -> None:
     """All of it or none, since part of a blueprint is another exam."""
     try:
-        checked = _members(blueprint, _OF_AN_EXAM)
-    except _Fault as fault:
+        bank.blueprint = _members(blueprint, _OF_AN_EXAM)
+    except ValueError as fault:
         bank.problems.append(Problem(line, f"The blueprint was left out: {fault}"))
-    else:
-        bank.blueprint = checked
 
 
 def take_from_markdown(bank: Bank, preamble: str) -> None:
     if not (section := _SECTION.search(preamble)):
         return
     line = preamble.count("\n", 0, section.start()) + 1
-    if section[1] is None:
-        bank.problems.append(Problem(line, "The blueprint was left out: it needs a ```toml block."))
-        return
     try:
+        if section[1] is None:
+            raise ValueError("it needs a ```toml block")
         # Padded, so that an error names the file's own line.
         blueprint = tomllib.loads("\n" * preamble.count("\n", 0, section.start(1)) + section[1])
     except (ValueError, RecursionError) as error:
@@ -75,53 +69,40 @@ def _toml(members: dict[str, Any]) -> str:
 
 def _members(table: Any, names: tuple[str, ...]) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise _Fault(f"it and each of its domains must have members, such as “{names[0]}”.")
+        raise ValueError(f"it and each of its domains must have members, such as “{names[0]}”.")
     if unknown := [name for name in table if name not in names]:
-        raise _Fault(f"“{unknown[0][:40]}” is not one of {', '.join(names)}.")
+        raise ValueError(f"“{unknown[0][:40]}” is not one of {', '.join(names)}.")
     return {name: _checked(name, value) for name, value in table.items()}
 
 
 def _checked(name: str, value: Any) -> Any:
+    if isinstance(value, str) or lists_texts(value):
+        value = decoding._clean_all(value)
     if allowed := _RANGES.get(name):
-        if type(value) is not int or value not in allowed:
-            raise _Fault(f"“{name}” must be a whole number from {allowed[0]} to {allowed[-1]:,}.")
+        fits = type(value) is int and value in allowed
+        rule = f"be a whole number from {allowed[0]} to {allowed[-1]:,}"
     elif longest := _LENGTHS.get(name):
-        value = decoding.clean(value) if isinstance(value, str) else ""
-        if not value.strip() or len(value) > longest:
-            raise _Fault(f"“{name}” must be a text of 1 to {longest} characters.")
+        fits = isinstance(value, str) and bool(value.strip()) and len(value) <= longest
+        rule = f"be a text of 1 to {longest} characters"
     elif name == "domains":
-        return _domains(value)
+        fits = isinstance(value, list) and len(value) <= limits.MAX_QUESTIONS
+        rule = f"be a list of at most {limits.MAX_QUESTIONS:,}"
     elif name == "objectives":
-        return _objectives(value)
+        fits = lists_texts(value) and len("\n".join(value)) <= _MAX_OBJECTIVES_LENGTH
+        rule = f"list texts, of at most {_MAX_OBJECTIVES_LENGTH:,} characters"
     elif name == "glossary":
-        return _glossary(value)
-    elif not isinstance(value, bool):
-        raise _Fault(f"“{name}” must be true or false.")
-    return value
+        fits, rule = lists_texts(value), "list texts, such as “Term: what it means”"
+    else:
+        fits, rule = isinstance(value, bool), "be true or false"
+    if not fits:
+        raise ValueError(f"“{name}” must {rule}.")
+    if name == "glossary" and (fault := glossary.fault_in("\n".join(value))):
+        raise ValueError(fault)
+    return _domains(value) if name == "domains" else value
 
 
-def _domains(value: Any) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or len(value) > limits.MAX_QUESTIONS:
-        raise _Fault(f"“domains” must be a list of at most {limits.MAX_QUESTIONS:,}.")
-    domains = [_members(domain, _OF_A_DOMAIN) for domain in value]
+def _domains(tables: list[Any]) -> list[dict[str, Any]]:
+    domains = [_members(domain, _OF_A_DOMAIN) for domain in tables]
     if len({domain["name"] for domain in domains if "name" in domain}) < len(domains):
-        raise _Fault("each domain needs a name of its own.")
+        raise ValueError("each domain needs a name of its own.")
     return domains
-
-
-def _glossary(value: Any) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
-        raise _Fault("“glossary” must list texts, such as “Term: what it means”.")
-    lines = list(map(decoding.clean, value))
-    if fault := glossary.fault_in("\n".join(lines)):
-        raise _Fault(fault)
-    return lines
-
-
-def _objectives(value: Any) -> list[str]:
-    are_texts = isinstance(value, list) and all(isinstance(each, str) for each in value)
-    if not are_texts or len("\n".join(value)) > _MAX_OBJECTIVES_LENGTH:
-        raise _Fault(
-            f"“objectives” must list texts, of at most {_MAX_OBJECTIVES_LENGTH:,} characters."
-        )
-    return list(map(decoding.clean, value))

@@ -1,13 +1,32 @@
-"""The members of a JSON or YAML tree: how they look in the preview, and which went unused."""
+"""The members of a JSON or YAML tree: their texts, their preview, and which went unused."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from questions._content.records import Bank
 from questions.formats.entries.entry import _excerpt
+from questions.formats.entries.names import understand
 from questions.formats.json_tree import Object
 
 _MAX_NAMES = 200
+# In order of preference.
+_TEXT_NAMES = (
+    *("text", "answer text", "option text", "choice text", "content", "body", "html", "answer"),
+    *("option", "choice", "title", "description", "en", "name", "label", "value"),
+)
+
+
+def text_of(value: Any) -> str:
+    """A value as text. An object stands for its most text-like field."""
+    if isinstance(value, dict):
+        named = {understand(key).words: item for key, item in value.items()}
+        items = (named[name] for name in _TEXT_NAMES if name in named)
+        return next(filter(None, map(text_of, items)), "")
+    return "" if value is None or isinstance(value, list) else str(value)
+
+
+def items_of(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -20,6 +39,10 @@ def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
             yield from leaves(item, path)
     elif value is not None and value != "":
         yield path, value
+
+
+def lists_texts(value: Any) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
 def excerpt_of(found: Any) -> str:

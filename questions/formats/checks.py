@@ -50,7 +50,8 @@ def finish(bank: Bank, *, exact: bool = False) -> Bank:
     limits.check_question_count(len(bank.questions))
     for index, question in enumerate(bank.questions):
         question.rewrite_texts(decoding.clean)
-        question.answers, question.choices = _cleaned(question.answers), _cleaned(question.choices)
+        question.answers = decoding._clean_all(question.answers)
+        question.choices = decoding._clean_all(question.choices)
         bank.problems += (Problem(question.line, note, index) for note in _fit_labels(question))
         if not exact:
             question.rewrite_texts(lambda text: images.extract(bank, text))
@@ -78,30 +79,16 @@ def _put_in_order(bank: Bank) -> None:
     def place(found: Problem | _Unused) -> tuple[int, int]:
         return order.get(found.sheet, len(order)), found.line or 0
 
-    problems = (
-        replace(
-            problem,
-            message=decoding.clean(problem.message),
-            sheet=problem.sheet
-            if problem.question is None
-            else bank.questions[problem.question].sheet,
-        )
-        for problem in bank.problems
-    )
-    bank.problems = sorted(problems, key=place)
+    def settled(problem: Problem) -> Problem:
+        owner = problem if problem.question is None else bank.questions[problem.question]
+        return replace(problem, message=decoding.clean(problem.message), sheet=owner.sheet)
+
+    bank.problems = sorted(map(settled, bank.problems), key=place)
     bank.unused = sorted((replace(u, text=decoding.clean(u.text)) for u in bank.unused), key=place)
-    for question in bank.questions:
-        question.excerpt = decoding.clean(question.excerpt)
 
 
 def _collapse(text: str) -> str:
     return " ".join(text.split())
-
-
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return list(map(_cleaned, value))
-    return decoding.clean(value) if isinstance(value, str) else value
 
 
 def _keys(question: QuestionRecord) -> list[str]:
@@ -176,7 +163,7 @@ def _fit_labels(question: QuestionRecord) -> list[str]:
             notes.append(f"The {name} was cut to {length} characters.")
         return label[:length]
 
-    question.exam = decoding.clean(question.exam)
+    question.exam, question.excerpt = map(decoding.clean, (question.exam, question.excerpt))
     question.id = fit(question.id, "id", limits.MAX_ID_LENGTH)
     question.file_id = decoding.clean(question.file_id[: limits.MAX_ID_LENGTH])
     question.domain = fit(question.domain, "domain", limits.MAX_DOMAIN_LENGTH)
@@ -259,9 +246,8 @@ def _clear_repeated_ids(bank: Bank) -> None:
     owners: dict[str, QuestionRecord] = {}
     for index, question in enumerate(bank.questions):
         if question.id and (owner := owners.setdefault(question.id, question)) is not question:
-            message = (
-                f"The id “{question.id}” belongs to {_mention(bank, owner)}, and was left out."
-            )
+            where = _mention(bank, owner)
+            message = f"The id “{question.id}” belongs to {where}, and was left out."
             bank.problems.append(Problem(question.line, message, index))
             question.id = ""
 

@@ -1,6 +1,7 @@
 """Bytes to text, whatever saved them."""
 
 import re
+from typing import Any
 
 from questions._content.records import UnreadableFile
 
@@ -36,6 +37,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def clean(text: str) -> str:
     """Normalise line ends, and drop NUL characters and lone surrogates."""
     return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _clean_all(value: Any) -> Any:
+    """Every text in a value, through any lists."""
+    if isinstance(value, list | tuple):
+        return list(map(_clean_all, value))
+    return clean(value) if isinstance(value, str) else value
 
 
 def _detect_encoding(data: bytes, among: tuple[str, ...] = _ENCODINGS) -> str:

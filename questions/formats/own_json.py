@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar, get_args
 
@@ -21,12 +20,18 @@ from questions._content.records import (
     version_needed,
 )
 from questions.formats import _blueprint, decoding, images, limits
-from questions.formats._members import UnusedMembers, doubts_in, excerpt_of
+from questions.formats._members import UnusedMembers, doubts_in, excerpt_of, lists_texts
 from questions.formats.source import Source
 
 T = TypeVar("T")
 # A reader of version 1 passes over them.
 _ALWAYS_WRITTEN = ("family", "answers", "points", "scenario")
+_BLANK = QuestionRecord("")
+# These may hold any value of their default's type.
+_PLAIN = (
+    *("stem", "explanation", "id", "domain", "source", "keep_order"),
+    *("family", "deciding_fact", "exact_case", "scenario"),
+)
 _EXAMPLE_ANSWERS = {
     "ordering": '["First", "Second"]',
     "matching": '[["Prompt", "Answer"]]',
@@ -104,11 +109,9 @@ def read(source: Source) -> Bank:
             images.add_data_uri(bank, str(uri))
         except images.UnusableImage as error:
             bank.problems.append(Problem(None, str(error)))
-    if str(document.get("version")) == "2":
-        bank.stated = list(OPTIONAL_MEMBERS)
-    else:
-        named = {name for entry in entries if isinstance(entry, dict) for name in entry}
-        bank.stated = [name for name in OPTIONAL_MEMBERS if name in named]
+    named = {name for entry in entries if isinstance(entry, dict) for name in entry}
+    is_second = str(document.get("version")) == "2"
+    bank.stated = [name for name in OPTIONAL_MEMBERS if is_second or name in named]
     unused = UnusedMembers()
     for entry in entries:
         try:
@@ -133,7 +136,7 @@ def _question(entry: Any, exam: str) -> QuestionRecord:
         for o in _value(entry, "options", list[Any]())
     ]
     tags: list[Any] = _value(entry, "tags", [])
-    if not all(isinstance(tag, str) for tag in tags):
+    if not lists_texts(tags):
         raise _WrongValue("Each of “tags” must be text.")
     several_keys = sum(option.correct for option in options) > 1
     kind = _choice(entry, "kind", "multiple" if several_keys else "single", get_args(Kind))
@@ -141,72 +144,46 @@ def _question(entry: Any, exam: str) -> QuestionRecord:
     if not _is_number(points):
         raise _WrongValue("“points” must be a number.")
     return QuestionRecord(
-        stem=_value(entry, "stem", ""),
+        **{name: _value(entry, name, getattr(_BLANK, name)) for name in _PLAIN},
+        **_answer_members(entry, kind),
         options=options,
-        explanation=_value(entry, "explanation", ""),
         kind=kind,
         status=_choice(entry, "status", "ready", get_args(Status)),
-        id=_value(entry, "id", ""),
         exam=_value(entry, "exam", "") or exam,
         number=None if entry.get("number") is None else _value(entry, "number", 0),
-        domain=_value(entry, "domain", ""),
         tags=tags,
-        source=_value(entry, "source", ""),
-        keep_order=_value(entry, "keep_order", False),
         line=entry.line,
         excerpt=excerpt_of(entry),
-        family=_value(entry, "family", ""),
-        deciding_fact=_value(entry, "deciding_fact", ""),
         select_all=kind == "multiple" and _value(entry, "select_all", False),
-        answers=_answers(entry, kind),
-        choices=_choices(entry, kind),
-        exact_case=_value(entry, "exact_case", False),
         points=points,
-        scenario=_value(entry, "scenario", ""),
     )
 
 
-def _answers(entry: Any, kind: str) -> list[Any]:
-    fits: dict[str, Callable[[Any], bool]] = {
-        "ordering": _is_text,
-        "matching": lambda pair: _are(pair, _is_text) and len(pair) == 2,
-        "numeric": _is_range,
-        "text": _is_text,
-        "blanks": lambda part: _are(part, lambda each: _is_text(each) or _is_range(each)),
-    }
-    answers: list[Any] = _value(entry, "answers", []) if kind in fits else []
-    if answers and not _are(answers, fits[kind]):
-        raise _WrongValue(
-            f"For {kind}, “answers” must be a value such as {_EXAMPLE_ANSWERS[kind]}."
-        )
-    return answers
-
-
-def _choices(entry: Any, kind: str) -> list[Any]:
+def _answer_members(entry: Any, kind: str) -> dict[str, Any]:
+    answers: list[Any] = _value(entry, "answers", []) if kind in _EXAMPLE_ANSWERS else []
+    if not all(_is_answer(kind, answer) for answer in answers):
+        example = _EXAMPLE_ANSWERS[kind]
+        raise _WrongValue(f"For {kind}, “answers” must be a value such as {example}.")
     choices: list[Any] = _value(entry, "choices", []) if kind == "blanks" else []
-    if not all(_are(each, _is_text) for each in choices):
+    if not all(map(lists_texts, choices)):
         raise _WrongValue('“choices” must be a value such as [["Paris", "Rome"], []].')
-    return choices
+    return {"answers": answers, "choices": choices}
 
 
-def _are(values: Any, fits: Callable[[Any], bool]) -> bool:
-    return isinstance(values, list) and all(map(fits, values))
-
-
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str)
+def _is_answer(kind: str, value: Any) -> bool:
+    match kind, value:
+        case ("ordering" | "text", str()) | ("matching", [str(), str()]):
+            return True
+        case "numeric", [lowest, highest]:
+            return _is_number(lowest) and _is_number(highest)
+        case "blanks", list():
+            return all(isinstance(each, str) or _is_answer("numeric", each) for each in value)
+    return False
 
 
 def _is_number(value: Any) -> bool:
-    return (
-        isinstance(value, int | float)
-        and not isinstance(value, bool)
-        and abs(value) <= sys.float_info.max
-    )
-
-
-def _is_range(value: Any) -> bool:
-    return _are(value, _is_number) and len(value) == 2
+    is_finite = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+    return is_finite and not isinstance(value, bool)
 
 
 def _value(entry: Any, name: str, default: T) -> T:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 from questions._content.records import Bank, UnreadableFile
-from questions.formats import _quiz_json_kinds, limits
-from questions.formats._members import UnusedMembers, doubts_in, excerpt_of, leaves
+from questions.formats import _members, _quiz_json_kinds, limits
+from questions.formats._members import UnusedMembers, items_of, text_of
 from questions.formats.entries import Choice, Entry, KeyHabits, add_entries, trivia
 from questions.formats.entries._neighbours import (
     counts_questions,
@@ -17,8 +18,14 @@ from questions.formats.entries._neighbours import (
     settle_title,
 )
 from questions.formats.entries._other_kinds import kind_of
-from questions.formats.entries._types import is_vague, kind_named
-from questions.formats.entries.entry import _PICTURE_FILE, flag, split_options, split_tags
+from questions.formats.entries._types import VAGUE, is_one_of, kind_named
+from questions.formats.entries.entry import (
+    _PICTURE_FILE,
+    _paragraphs,
+    flag,
+    split_options,
+    split_tags,
+)
 from questions.formats.entries.names import Name, Role, understand
 from questions.formats.json_tree import Object, _Bare
 from questions.formats.source import Source
@@ -37,11 +44,6 @@ _YAML_ITEM = re.compile(r"^ *+(?:- ++[a-z_]++:.*+|[\w-]++: *+)\n ++\S", re.MULTI
 _YAML_OPTIONS = re.compile(r"^[ -]++\w*(?:options|choices|answers): *+(?:$|[\[{&*])", re.MULTILINE)
 _MAX_FIELDS = 200
 _ANSWER_ROLES = {Role.OPTIONS, Role.OPTION, Role.WRONG_ANSWER, Role.KEY}
-# In order of preference.
-_TEXT_NAMES = (
-    *("text", "answer text", "option text", "choice text", "content", "body", "html", "answer"),
-    *("option", "choice", "title", "description", "en", "name", "label", "value"),
-)
 _LABEL_NAMES = ("id", "key", "letter", "option id", "label", "value", "option")
 # These mark the files of react-quiz-component, whose keys count from 1.
 _FROM_ONE_FIELDS = {"answerSelectionType", "messageForCorrectAnswer"}
@@ -79,14 +81,13 @@ def _read_tree(tree: Any) -> Bank:
         questions.append(question)
         limits.check_question_count(len(questions))
     _adopt_vague_keys([fields for _, fields, _ in questions])
-    entries, keys, counts_from_one = [], [], False
-    for found, fields, around in questions:
-        entries.append(entry := _entry(found, fields, around, unused))
-        keys += [] if kind_of(entry) else fields.get(Role.KEY, [])[:1]
-        counts_from_one = counts_from_one or not _FROM_ONE_FIELDS.isdisjoint(found)
+    entries = [_entry(*question, unused) for question in questions]
+    chosen = (f for entry, (_, f, _) in zip(entries, questions, strict=True) if not kind_of(entry))
+    habits = _habits([key for fields in chosen for key in fields.get(Role.KEY, [])[:1]])
+    if any(_FROM_ONE_FIELDS.intersection(found) for found, _, _ in questions):
+        habits = KeyHabits(first_number=1, first_number_is_stated=True, positions=True)
     bank = Bank()
-    from_one = KeyHabits(first_number=1, first_number_is_stated=True, positions=True)
-    add_entries(bank, entries, from_one if counts_from_one else _habits(keys))
+    add_entries(bank, entries, habits)
     unused.list_in(bank)
     return bank
 
@@ -100,19 +101,16 @@ def _adopt_vague_keys(questions: list[Fields]) -> None:
         if may_be_key(pair[0])
     ]
     # Beside a key, such a name means something else.
-    alone = [(f, pair) for f, pair in vague if Role.KEY not in f and not _holds_flags(f)]
-    if 2 * len(alone) > len(vague) and not counts_questions([_text(v) for _, (_, v) in vague]):
+    keyless = ((f, pair) for f, pair in vague if Role.KEY not in f)
+    alone = [(f, pair) for f, pair in keyless if not any(c.correct for c in _choices(f))]
+    if 2 * len(alone) > len(vague) and not counts_questions([text_of(v) for _, (_, v) in vague]):
         for fields, (name, value) in alone:
             fields[name.role].remove((name, value))
             fields.setdefault(Role.KEY, []).append((Name(Role.KEY, name.words), value))
 
 
-def _holds_flags(fields: Fields) -> bool:
-    return any(choice.correct for choice in _choices(fields))
-
-
 def _habits(keys: list[tuple[Name, Any]]) -> KeyHabits:
-    values = [item for _, value in keys for item in _items(value)]
+    values = [item for _, value in keys for item in items_of(value)]
     named_index = any("ind" in name.words or "idx" in name.words for name, _ in keys)
     is_bare = any(isinstance(value, _Bare) and value.isdigit() for value in values)
     return KeyHabits(
@@ -167,8 +165,7 @@ def _fields(found: Object) -> Fields:
     named = [(name, value) for name, value in named if value != [] or name.role is not Role.KEY]
     for name, value in sorted(named, key=lambda pair: pair[0].weak):
         # Beside "q", the name "a" means the answer or answers, unless there is a "b" too.
-        is_answer = name.words == "a" and not {"b", "B"} & found.keys()
-        if is_answer:
+        if name.words == "a" and not {"b", "B"} & found.keys():
             name = Name(Role.OPTIONS if isinstance(value, list) else Role.KEY, "a")
         role = name.role
         if role in (Role.OPTION, Role.KEY) and not name.label and _lists_options(name, value):
@@ -189,7 +186,7 @@ def _lists_options(name: Name, value: Any) -> bool:
 
 
 def _is_question(fields: Fields) -> bool:
-    stems = [name for name, value in fields.get(Role.STEM, []) if _text(value)]
+    stems = [name for name, value in fields.get(Role.STEM, []) if text_of(value)]
     values = [value for pairs in fields.values() for _, value in pairs]
     lists_questions = any(isinstance(value, list) for _, value in fields.get(Role.STEM, []))
     if lists_questions or any(map(_holds_questions, values)):
@@ -197,7 +194,7 @@ def _is_question(fields: Fields) -> bool:
     if fields.keys() & _ANSWER_ROLES:
         return bool(stems) or any(isinstance(v, list) for _, v in fields.get(Role.OPTIONS, []))
     question_type = _first_text(fields, Role.TYPE)
-    if kind_named(question_type) and not is_vague(question_type) and stems:
+    if kind_named(question_type) and not is_one_of(VAGUE, question_type) and stems:
         return not any(map(_names_a_type, values))
     # An open question has no answers, but is still reported.
     is_flat = not any(isinstance(value, list | dict) for value in values)
@@ -205,7 +202,7 @@ def _is_question(fields: Fields) -> bool:
 
 
 def _names_a_type(value: Any) -> bool:
-    items = (item for item in _items(value)[:1] if isinstance(item, dict))
+    items = (item for item in items_of(value)[:1] if isinstance(item, dict))
     return any(understand(key).role is Role.TYPE for item in items for key in item)
 
 
@@ -223,19 +220,18 @@ def _holds_questions(value: Any) -> bool:
 def _entry(found: Object, fields: Fields, around: _Around, unused: UnusedMembers) -> Entry:
     entry = Entry(found.line, {role: _first_text(fields, role) for role in _TEXT_ROLES})
     entry.fields |= {role: text for role, text in around.items() if not entry[role]}
-    entry.excerpt, entry.doubts = excerpt_of(found), list(doubts_in(found))
-    settle_title(entry, [(name, _text(value)) for name, value in fields.get(Role.STEM, [])])
+    entry.excerpt, entry.doubts = _members.excerpt_of(found), list(_members.doubts_in(found))
+    settle_title(entry, [(name, text_of(value)) for name, value in fields.get(Role.STEM, [])])
     entry.choices = _choices(fields)
-    entry.wrong_answers = [
-        text for _, v in fields.get(Role.WRONG_ANSWER, []) for text in map(_text, _items(v)) if text
-    ]
+    for _, value in fields.get(Role.WRONG_ANSWER, []):
+        entry.wrong_answers += filter(None, map(text_of, items_of(value)))
     for _, value in fields.get(Role.TAGS, []):
-        entry.tags += map(_text, value) if isinstance(value, list) else split_tags(_text(value))
-    if any(understand(k).words in _SEVERAL_NAMES and flag(_text(v)) for k, v in found.items()):
+        entry.tags += map(text_of, value) if isinstance(value, list) else split_tags(text_of(value))
+    if any(understand(k).words in _SEVERAL_NAMES and flag(text_of(v)) for k, v in found.items()):
         entry.fields[Role.TYPE] = "multi-select"
     _add_key(entry, fields.get(Role.KEY, []))
     _add_rationales(entry, fields)
-    _quiz_json_kinds.add_answers(entry, found, _text)
+    _quiz_json_kinds.add_answers(entry, found)
     _account_for(found, entry, unused)
     if "incorrect_answers" in found and found.keys() & {"difficulty", "type"}:
         trivia.decode(entry)
@@ -255,7 +251,7 @@ def _account_for(found: Object, entry: Entry, unused: UnusedMembers) -> None:
         is_read = (
             name.role not in (Role.UNKNOWN, Role.IGNORED) or may_be_key(name) or kind_of(entry)
         )
-        for path, leaf in () if is_split else leaves(value, key[:40]):
+        for path, leaf in () if is_split else _members.leaves(value, key[:40]):
             text = str(leaf).strip()
             is_mark = (name.role in _ANSWER_ROLES or may_be_key(name)) and flag(text) is not None
             is_part = name.role in (Role.EXPLANATION, Role.STEM) and text in entry[name.role]
@@ -272,28 +268,36 @@ def _choices(fields: Fields) -> list[Choice]:
     for _, value in fields.get(Role.OPTIONS, []):
         if isinstance(value, dict) and isinstance(value.get("text"), list):
             # Data sets store the texts and the labels as two lists side by side.
-            pairs = zip_longest(value["text"], _items(value.get("label")))
-            return [Choice(_text(text), _text(label)) for text, label in pairs]
+            pairs = zip_longest(value["text"], items_of(value.get("label")))
+            return [Choice(text_of(text), text_of(label)) for text, label in pairs]
         if isinstance(value, dict):
             return [_labelled_choice(label, item) for label, item in value.items()]
-        return [
-            _choice(item)
-            for item in (value if isinstance(value, list) else split_options(_text(value)))
-        ]
-    flags = {name.label: flag(_text(value)) for name, value in fields.get(Role.KEY, [])}
+        items = value if isinstance(value, list) else split_options(text_of(value))
+        return list(map(_choice, _with_clear_flags(items)))
+    flags = {name.label: flag(text_of(value)) for name, value in fields.get(Role.KEY, [])}
     options = sorted(fields.get(Role.OPTION, []), key=lambda pair: pair[0].label.zfill(2))
     return [
-        Choice(_text(v), name.label, bool(name.label and flags.get(name.label)))
+        Choice(text_of(v), name.label, bool(name.label and flags.get(name.label)))
         for name, v in options
     ]
+
+
+def _with_clear_flags(items: list[Any]) -> list[Any]:
+    """In `{option: Cod, answer: true}` the answer is a flag. Beside a letter it is the text."""
+    renamed, texts = [], []
+    for item in items:
+        keys = [k for k in item if understand(k).role is Role.KEY] if isinstance(item, dict) else []
+        if len(keys) == 1 and understand(keys[0]).weak and _is_truth(item[keys[0]]):
+            item = {"is answer" if key in keys else key: value for key, value in item.items()}
+        renamed.append(item)
+        texts.append(text_of(item).lower())
+    return renamed if all(texts) and texts != list("abcdefgh"[: len(texts)]) else items
 
 
 def _labelled_choice(label: str, value: Any) -> Choice:
     if (_is_truth(value) and len(label) > 1) or isinstance(value, bool):
         return Choice(label, correct=bool(flag(str(value))))
-    choice = _choice(value)
-    choice.label = label
-    return choice
+    return replace(_choice(value), label=label)
 
 
 def _paired_choice(name: str, value: Any) -> Choice:
@@ -302,8 +306,8 @@ def _paired_choice(name: str, value: Any) -> Choice:
     if _is_truth(value) or isinstance(value, dict) or len(name) == 1:
         return _labelled_choice(name, value)
     if role in (Role.KEY, Role.WRONG_ANSWER):
-        return Choice(_text(value), correct=role is Role.KEY)
-    return Choice(f"{name}: {_text(value)}".strip())
+        return Choice(text_of(value), correct=role is Role.KEY)
+    return Choice(f"{name}: {text_of(value)}".strip())
 
 
 def _is_truth(value: Any) -> bool:
@@ -313,25 +317,21 @@ def _is_truth(value: Any) -> bool:
 
 def _choice(value: Any) -> Choice:
     if isinstance(value, list) and len(value) == 2 and _is_truth(value[1]):
-        return Choice(_text(value[0]), correct=bool(flag(str(value[1]))))
-    choice = Choice(_text(value))
-    if isinstance(value, dict) and len(value) == 1 and not choice.text:
+        return Choice(text_of(value[0]), correct=bool(flag(str(value[1]))))
+    choice = Choice(text_of(value))
+    if not isinstance(value, dict):
+        return choice
+    if len(value) == 1 and not choice.text:
         return _paired_choice(*next(iter(value.items())))
-    if isinstance(value, dict):
-        texts = {understand(key).words: _text(item) for key, item in value.items()}
-        labels = (
-            texts[name] for name in _LABEL_NAMES if texts.get(name, choice.text) != choice.text
-        )
-        choice.label = next(labels, "")
-        for key, item in value.items():
-            name = understand(key)
-            is_flag = not name.weak or _is_truth(item)
-            if (
-                name.role is Role.KEY and name.words != "key" and is_flag
-            ) or name.words == "is answer":
-                choice.correct = choice.correct or bool(flag(_text(item)))
-            elif name.role is Role.EXPLANATION:
-                choice.rationale = _text(item)
+    texts = {understand(key).words: text_of(item) for key, item in value.items()}
+    labels = (texts[name] for name in _LABEL_NAMES if texts.get(name, choice.text) != choice.text)
+    choice.label = next(labels, "")
+    for name, item in zip(map(understand, value), value.values(), strict=True):
+        is_flag = name.role is Role.KEY and name.words != "key"
+        if (is_flag and (not name.weak or _is_truth(item))) or name.words == "is answer":
+            choice.correct = choice.correct or bool(flag(text_of(item)))
+        elif name.role is Role.EXPLANATION:
+            choice.rationale = text_of(item)
     return choice
 
 
@@ -339,9 +339,7 @@ def _add_key(entry: Entry, named: list[tuple[Name, Any]]) -> None:
     """A list or an object of flags, one for each option, says more than a single key beside it."""
     values = [value for name, value in named if not name.label]
     for value in values:
-        marks = [
-            _text(item) for item in (value.values() if isinstance(value, dict) else _items(value))
-        ]
+        marks = list(map(text_of, value.values() if isinstance(value, dict) else items_of(value)))
         is_flags = all(mark.lower() in ("true", "false") for mark in marks)
         # No list of positions names one twice.
         is_flags = is_flags or ({*marks} == {"0", "1"} and len(marks) > 2)
@@ -350,39 +348,25 @@ def _add_key(entry: Entry, named: list[tuple[Name, Any]]) -> None:
                 choice.correct = bool(flag(mark))
             return
     if values:
-        entry.key = [text for item in _items(values[0]) if (text := _text(item).strip())]
-        entry.second_keys = list(filter(None, map(_text, values[1:])))
+        entry.key = [text for item in items_of(values[0]) if (text := text_of(item).strip())]
+        entry.second_keys = list(filter(None, map(text_of, values[1:])))
 
 
 def _add_rationales(entry: Entry, fields: Fields) -> None:
     by_label = {name.label: value for name, value in fields.get(Role.RATIONALE, [])}
     for _, value in fields.get(Role.EXPLANATION, []):
-        if isinstance(value, dict) and not _text(value):
+        if isinstance(value, dict) and not text_of(value):
             by_label |= {key.lower(): item for key, item in value.items()}
         elif isinstance(value, list) and len(value) == len(entry.choices):
             by_label |= {chr(ord("a") + index): item for index, item in enumerate(value[:26])}
         elif isinstance(value, list):
-            entry.fields[Role.EXPLANATION] = "\n\n".join(map(_text, value))
+            entry.fields[Role.EXPLANATION] = "\n\n".join(map(text_of, value))
     for index, choice in enumerate(entry.choices[:26]):
         found = by_label.pop(choice.label.lower() or chr(ord("a") + index), None)
-        choice.rationale = choice.rationale or _text(found)
-    entry.fields[Role.EXPLANATION] = entry[Role.EXPLANATION] or "\n\n".join(
-        filter(None, map(_text, by_label.values()))
-    )
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+        choice.rationale = choice.rationale or text_of(found)
+    if not entry[Role.EXPLANATION]:
+        entry.fields[Role.EXPLANATION] = _paragraphs(*map(text_of, by_label.values()))
 
 
 def _first_text(fields: Fields, role: Role) -> str:
-    return next(filter(None, (_text(value) for _, value in fields.get(role, []))), "")
-
-
-def _text(value: Any) -> str:
-    """A value as text. An object stands for its most text-like field."""
-    if isinstance(value, dict):
-        named = {understand(key).words: item for key, item in value.items()}
-        items = (named[name] for name in _TEXT_NAMES if name in named)
-        return next(filter(None, map(_text, items)), "")
-    return "" if value is None or isinstance(value, list) else str(value)
+    return next(filter(None, (text_of(value) for _, value in fields.get(role, []))), "")

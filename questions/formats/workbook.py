@@ -64,7 +64,8 @@ def _check_parts(archive: zipfile.ZipFile) -> None:
 
 
 class _Parser(WorkSheetParser):
-    """openpyxl's streaming sheets keep their hidden rows, merged cells and rich text from us."""
+    """Not public, but openpyxl's streaming sheets hide hidden rows, merged cells and rich text,
+    and its ordinary sheets build every cell of a merged range, however small the file."""
 
     def parse_cell(self, element: Any) -> Any:
         cell: Any = super().parse_cell(element)

@@ -1,11 +1,10 @@
 """The answers of an entry whose options students arrange: an order, or pairs."""
 
 import re
-from collections.abc import Callable
 
 from questions._content.records import OptionRecord, QuestionRecord
 from questions.formats.entries import keys
-from questions.formats.entries.entry import Choice, Entry, _bracketed_list, split_options
+from questions.formats.entries.entry import Choice, Entry, _bracketed_list, _Convert, split_options
 
 _THEN = re.compile(r"\s(?:->|[>→<])\s|->|→")
 _BETWEEN_POSITIONS = re.compile(r"[-–>→]")
@@ -14,9 +13,8 @@ _PAIR_MARKS = ("->", "→", "=>", "↔", "::", " = ", "|", "=", " – ", " — "
 _LABEL = re.compile(r"[A-Za-z]|[0-9]{1,2}")
 
 
-def fill_ordering(
-    question: QuestionRecord, entry: Entry, convert: Callable[[str], str], first_number: int
-) -> None:
+def fill_ordering(question: QuestionRecord, entry: Entry, convert: _Convert, first: int) -> None:
+    """`first` is the number that the file usually gives its first option."""
     key = entry.key
     if len(key) == 1:
         key = _bracketed_list(key[0]) or [_THEN.sub("\n", key[0])]
@@ -27,10 +25,10 @@ def fill_ordering(
     elif not key:
         question.answers = [option.text for option in question.options]
         entry.notes.append("There is no key, so the items were taken to be in their right order.")
-    elif places := _places(key, entry.choices, first_number):
+    elif places := _places(key, entry.choices, first):
         question.answers = [convert(entry.choices[place].text) for place in places]
     else:
-        entry.doubts.append(f"{keys._mention(entry)} does not put the options in an order.")
+        entry._doubt_key("does not put the options in an order")
 
 
 def _places(key: list[str], choices: list[Choice], first_number: int) -> list[int]:
@@ -51,8 +49,8 @@ def _places(key: list[str], choices: list[Choice], first_number: int) -> list[in
     return []
 
 
-def fill_matching(question: QuestionRecord, entry: Entry, convert: Callable[[str], str]) -> None:
-    listed = [text for choice in entry.choices if (text := choice.text.strip())]
+def fill_matching(question: QuestionRecord, entry: Entry, convert: _Convert) -> None:
+    listed = entry._listed
     keyed = split_options(entry.key[0]) if len(entry.key) == 1 else entry.key
     pairs = entry.parts or _pairs(keyed)
     if not pairs and not keyed and (pairs := _pairs(listed)):
@@ -66,9 +64,9 @@ def fill_matching(question: QuestionRecord, entry: Entry, convert: Callable[[str
     texts = dict.fromkeys([*(answer for _, answer in pairs), *spare])
     question.options = [OptionRecord(convert(text)) for text in texts]
     if spare and answers.isdisjoint(listed) and not entry.parts:
-        entry.doubts.append(f"{keys._mention(entry)} does not give the options' own texts.")
+        entry._doubt_key("does not give the options' own texts")
     elif keyed and not entry.parts and all(map(_LABEL.fullmatch, prompts | answers)):
-        entry.doubts.append(f"{keys._mention(entry)} has labels. Write each pair's own texts.")
+        entry._doubt_key("has labels. Write each pair's own texts")
 
 
 def _pairs(texts: list[str]) -> list[list[str]]:

@@ -51,9 +51,8 @@ def settle_options(names: list[Name]) -> list[Name]:
 
 def _series_of(name: Name) -> tuple[str, bool]:
     words = [word for word in name.words.split() if word != name.label]
-    return " ".join(words).removesuffix(
-        "" if " " in name.words else name.label
-    ), name.label.isdigit()
+    glued = "" if " " in name.words else name.label
+    return " ".join(words).removesuffix(glued), name.label.isdigit()
 
 
 def is_answer(words: str) -> bool:

@@ -16,17 +16,19 @@ _OR = ("\n", "|", ";", " / ")
 _PERHAPS_A_LIST = re.compile(r"\w, \w|\w or \w|[^\W\d]{2}[,/][^\W\d]{2}")
 
 
-def fill_numeric(question: QuestionRecord, entry: Entry) -> None:
-    for text in (part for given in _given(entry) for part in _split(given, (*_OR, " or "))):
-        found, remark = read_loosely(text, entry[Role.TOLERANCE])
-        question.answers += [found] if found else []
-        (entry.notes if found else entry.doubts).extend(filter(None, [remark]))
-
-
-def fill_text(question: QuestionRecord, entry: Entry) -> None:
-    given = _given(entry)
-    question.answers = _alternatives(entry, given[0]) if len(given) == 1 else given
+def fill(question: QuestionRecord, entry: Entry) -> None:
+    # Quizizz has the accepted answers in the options' columns.
+    given, question.options = list(dict.fromkeys(entry._listed)) or entry.key, []
+    if len(entry._listed) > 1 and not entry.key:
+        entry.notes.append("There is no key, so every option was read as a right answer.")
+    if question.kind == "numeric":
+        question.answers = _ranges(entry, given)
+        return
     question.exact_case = bool(flag(entry[Role.EXACT_CASE]))
+    if question.kind == "blanks":
+        question.answers = _blanks(entry, given)
+    else:
+        question.answers = _alternatives(entry, given[0]) if len(given) == 1 else given
 
 
 def count_gaps(stem: str) -> int:
@@ -38,31 +40,29 @@ def number_gaps(stem: str) -> str:
     return stem if MARKER.search(stem) else _GAP.sub(lambda _: marker(next(numbers)), stem)
 
 
-def fill_blanks(question: QuestionRecord, entry: Entry) -> None:
-    gaps, given = count_gaps(entry[Role.STEM]), _given(entry)
-    if entry.parts:
-        question.answers = entry.parts
-    elif gaps == 1:
-        question.answers = [[each for text in given for each in _alternatives(entry, text)]]
-    else:
-        if len(given) == 1:
-            lists = (_split(given[0], (mark,)) for mark in ("\n", ";", ",", "|", " / "))
-            given = next((parts for parts in lists if len(parts) == gaps), given)
-        question.answers = [_alternatives(entry, text) for text in given]
-    question.exact_case = bool(flag(entry[Role.EXACT_CASE]))
-    if given and len(question.answers) != gaps:
+def _ranges(entry: Entry, given: list[str]) -> list[list[float]]:
+    ranges = []
+    for text in (part for each in given for part in _split(each, (*_OR, " or "))):
+        found, remark = read_loosely(text, entry[Role.TOLERANCE])
+        ranges += [found] if found else []
+        (entry.notes if found else entry.doubts).extend(filter(None, [remark]))
+    return ranges
+
+
+def _blanks(entry: Entry, given: list[str]) -> list[list[str]]:
+    gaps = count_gaps(entry[Role.STEM])
+    if len(given) == 1 and gaps != 1:
+        lists = (_split(given[0], (mark,)) for mark in ("\n", ";", ",", "|", " / "))
+        given = next((parts for parts in lists if len(parts) == gaps), given)
+    blanks = entry.parts or [_alternatives(entry, text) for text in given]
+    if gaps == 1 and not entry.parts:
+        return [[answer for accepted in blanks for answer in accepted]]
+    if given and len(blanks) != gaps:
         entry.doubts.append(
             f"The question needs one answer for each blank (___), and it has {gaps} of those. "
             "Put “;” between the answers."
         )
-
-
-def _given(entry: Entry) -> list[str]:
-    """Quizizz has the accepted answers in the options' columns."""
-    listed = [text for choice in entry.choices if (text := choice.text.strip())]
-    if len(listed) > 1 and not entry.key:
-        entry.notes.append("There is no key, so every option was read as a right answer.")
-    return list(dict.fromkeys(listed)) if listed else entry.key
+    return blanks
 
 
 def _alternatives(entry: Entry, text: str) -> list[str]:

@@ -19,38 +19,21 @@ _KINDS: dict[Kind, str] = {
     "written": r"essay|ess|open(?: ?ended)?|(?:long|free|written|extended|constructed)"
     r"(?: ?(?:answer|text|response|form))?|wr|paragraph|descriptive|简答题|问答题",
 }
-_UNSUPPORTED = (
+UNSUPPORTED = (
     r"poll|survey|likert|draw(?:ing)?|slide|word cloud|hot ?spot|drag.*|(?:file )?upload"
     r"|file response|calculated.*|(?:audio|video) response|label+ing|graphing"
 )
-_ALL_THAT_APPLY = r"(?:\w+ )*all that apply|select all|sata"
+SELECT_ALL = r"(?:\w+ )*all that apply|select all|sata"
+TRUE_OR_FALSE = "bool(?:ean)?|t ?f|true ?(?:or )?false|判断题?"
+# Quiz apps also use these of a choice question that has no picture, or of its topic.
+VAGUE = "text|number|numerical"
 
 
-def _is(pattern: str, name: str) -> bool:
+@lru_cache(maxsize=1024)
+def is_one_of(pattern: str, name: str) -> bool:
     return bool(re.fullmatch(rf"(?:{pattern})(?: questions?| type)?", _words(name[:100])))
 
 
-@lru_cache(maxsize=256)
 def kind_named(name: str) -> Kind | None:
     """None for a choice among options, and for a name that is not known."""
-    return next((kind for kind, pattern in _KINDS.items() if _is(pattern, name)), None)
-
-
-@lru_cache(maxsize=256)
-def is_unsupported(name: str) -> bool:
-    return _is(_UNSUPPORTED, name)
-
-
-@lru_cache(maxsize=256)
-def is_select_all(name: str) -> bool:
-    return _is(_ALL_THAT_APPLY, name)
-
-
-@lru_cache(maxsize=256)
-def is_true_or_false(name: str) -> bool:
-    return _is("bool(?:ean)?|t ?f|true ?(?:or )?false|判断题?", name)
-
-
-def is_vague(name: str) -> bool:
-    """Quiz apps also use these of a choice question that has no picture, or of its topic."""
-    return _is("text|number|numerical", name)
+    return next((kind for kind, pattern in _KINDS.items() if is_one_of(pattern, name)), None)

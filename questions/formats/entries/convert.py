@@ -3,14 +3,13 @@
 import hashlib
 import html
 import re
-from collections.abc import Callable, Iterator
-from urllib.parse import quote
+from collections.abc import Iterator
 
-from questions._content.records import Bank, Kind, OptionRecord, Problem, QuestionRecord
+from questions._content.records import Bank, Kind, OptionRecord, Problem, QuestionRecord, Status
 from questions.formats import limits, markup
 from questions.formats._ranges import read_points
 from questions.formats.entries import _other_kinds, _typed, _types, keys
-from questions.formats.entries.entry import Choice, Entry, flag, truth
+from questions.formats.entries.entry import Choice, Entry, _address, _paragraphs, flag, truth
 from questions.formats.entries.names import Role
 
 _MULTIPLE_TYPE = re.compile(
@@ -18,6 +17,7 @@ _MULTIPLE_TYPE = re.compile(
     r"|check ?box|^(?:ma|mr|ms|msq|multi)$|多选"
 )
 _SINGLE_TYPE = re.compile(r"single|radio|单选")
+_STATUSES: dict[str, Status] = {"draft": "draft", "retired": "retired"}
 _TICK = re.compile(
     r"\A(?:[✓✔✅]\ufe0f?|\[x\])|(?:[(\[]correct(?: answer)?[)\]]|[✓✔✅]\ufe0f?)\Z", re.IGNORECASE
 )
@@ -46,18 +46,18 @@ def add_entries(bank: Bank, entries: list[Entry], habits: keys.KeyHabits) -> Non
     usable = []
     for entry in entries:
         kind = _other_kinds.kind_of(entry)
-        if not kind or (kind == "ordering" and _has_choices(entry)):
+        if not kind or (kind == "ordering" and entry._listed):
             _complete_choices(entry)
-        if _types.is_unsupported(entry[Role.TYPE]):
+        if entry._has_type(_types.UNSUPPORTED):
             bank.skip_unsupported(entry.line, entry[Role.TYPE])
-        elif kind or entry.is_markdown or _has_choices(entry):
+        elif kind or entry.is_markdown or entry._listed:
             usable.append((entry, kind))
         else:
             bank.skip(entry.line, f"“{entry[Role.STEM][:40]}” has no options to choose from.")
     chosen = [entry for entry, kind in usable if not kind]
     if remark := keys.mark_keys(chosen, habits):
         bank.problems.append(Problem(chosen[0].line, remark))
-    orders = [entry for entry, kind in usable if kind == "ordering" and _has_choices(entry)]
+    orders = [entry for entry, kind in usable if kind == "ordering" and entry._listed]
     if any(entry.key for entry in orders):
         for entry in (entry for entry in orders if not entry.key):
             entry.doubts.append("Other questions give their order as a key, and this has none.")
@@ -68,8 +68,7 @@ def add_entries(bank: Bank, entries: list[Entry], habits: keys.KeyHabits) -> Non
             bank.descriptions[_picture(entry)] = markup.from_plain(f"Picture: {description}")
         for text in _left_over(entry, kind):
             bank.leave_unused(entry.line, text)
-        bank.problems += (Problem(entry.line, note, len(bank.questions)) for note in entry.notes)
-        bank.add(question, *entry.doubts)
+        bank.add(question, *entry.doubts, notes=entry.notes)
 
 
 def _is_crowded(entry: Entry) -> bool:
@@ -78,15 +77,11 @@ def _is_crowded(entry: Entry) -> bool:
     return longest > 2 * limits.MAX_OPTIONS
 
 
-def _has_choices(entry: Entry) -> bool:
-    return any(choice.text.strip() for choice in entry.choices)
-
-
 def _complete_choices(entry: Entry) -> None:
     """Give every entry a plain list of choices, however the file implies them."""
     if entry.is_markdown:
         return
-    if _has_choices(entry):
+    if entry._listed:
         _remove_letters(entry.choices)
     elif entry.wrong_answers:
         entry.choices = [Choice(text, correct=True) for text in entry.key]
@@ -100,21 +95,21 @@ def _complete_truths(entries: list[Entry]) -> None:
     bare = [
         entry
         for entry in entries
-        if not (entry.is_markdown or _has_choices(entry) or entry.wrong_answers)
-        and not (_other_kinds.kind_of(entry) or _types.is_unsupported(entry[Role.TYPE]))
+        if not (entry.is_markdown or entry._listed or entry.wrong_answers)
+        and not (_other_kinds.kind_of(entry) or entry._has_type(_types.UNSUPPORTED))
     ]
     written = [" ".join(entry.key) for entry in bare]
     is_habit = 2 * sum(truth(key) is not None for key in written) >= len(entries)
     # Without a 0 in the file, a 1 may be the first option or the second.
     read_key = flag if "0" in written and "2" not in written else truth
     for entry, key in zip(bare, written, strict=True):
-        is_typed = _types.is_true_or_false(entry[Role.TYPE])
+        is_typed = entry._has_type(_types.TRUE_OR_FALSE)
         is_statement = not (entry[Role.TYPE] or _OPEN_QUESTION.match(entry[Role.STEM]))
         if is_typed or truth(key) is not None or (is_habit and is_statement and len(key) < 10):
             value = read_key(key) if key else None
             entry.choices = [Choice(str(each), correct=value is each) for each in (True, False)]
             if key and value is None:
-                entry.doubts.append(f"{keys._mention(entry)} is neither true nor false.")
+                entry._doubt_key("is neither true nor false")
             entry.key = []
 
 
@@ -153,7 +148,7 @@ def _left_over(entry: Entry, kind: Kind | None) -> Iterator[str]:
         yield entry[Role.TOLERANCE]
     if not _image_address(entry):
         yield from (entry[Role.IMAGE], entry[Role.IMAGE_DESCRIPTION])
-    if not _is_program(entry[Role.CODE]):
+    if not _program(entry):
         yield entry[Role.CODE]
 
 
@@ -167,7 +162,7 @@ def _remove_marks(entries: list[Entry]) -> None:
     """Turn marks on options into keys. An asterisk may be a pointer or a wildcard, so it counts
     only where most questions have one."""
     starred = sum(bool(_marked(entry, _ASTERISK)) for entry in entries)
-    has_keys = any(entry.key or any(c.correct for c in entry.choices) for entry in entries)
+    has_keys = any(entry.key or entry._flagged for entry in entries)
     asterisks_mark = starred * 2 > len(entries) and (starred > 2 or not has_keys)
     for entry in entries:
         for mark in (_TICK, _ASTERISK) if asterisks_mark else (_TICK,):
@@ -200,15 +195,13 @@ def _record(entry: Entry, kind: Kind | None, habits: keys.KeyHabits) -> Question
         entry.fields[Role.STEM] = _typed.number_gaps(entry[Role.STEM])
     convert = str if entry.is_markdown else markup.converter_for(entry[Role.STEM])
     question = QuestionRecord(
-        stem=_stem(entry, convert),
+        stem=_paragraphs(convert(entry[Role.STEM]), _program(entry), _picture(entry)),
         options=[
             OptionRecord(convert(choice.text), choice.correct, convert(choice.rationale))
             for choice in entry.choices
             if choice.text.strip() or choice.correct
         ],
-        explanation="\n\n".join(
-            filter(None, [convert(entry[Role.MODEL_ANSWER]), convert(entry[Role.EXPLANATION])])
-        ),
+        explanation=_paragraphs(*map(convert, (entry[Role.MODEL_ANSWER], entry[Role.EXPLANATION]))),
         domain=entry[Role.DOMAIN].strip(),
         tags=entry.tags,
         source=entry[Role.SOURCE].strip(),
@@ -225,22 +218,21 @@ def _record(entry: Entry, kind: Kind | None, habits: keys.KeyHabits) -> Question
     if kind:
         question.kind = kind
         _other_kinds.fill(question, entry, convert, habits.first_number)
-    elif _types.is_select_all(entry[Role.TYPE]):
+    elif entry._has_type(_types.SELECT_ALL):
         question.kind, question.select_all = "multiple", True
     elif _MULTIPLE_TYPE.search(question_type):
         question.kind = "multiple"
     elif _SINGLE_TYPE.search(question_type) and key_count > 1:
         entry.doubts.append(f"The type is “{question_type[:40]}”, but there are {key_count} keys.")
-    status = entry[Role.STATUS].strip().lower()
-    question.status = (
-        "draft" if status == "draft" else "retired" if status == "retired" else "ready"
-    )
+    question.status = _STATUSES.get(entry[Role.STATUS].strip().lower(), "ready")
     if entry.is_markdown:
-        _add_own_fields(question, entry)
+        question.id = question.file_id
+        question.keep_order = entry[Role.ORDER].strip().lower() == "fixed"
+        if re.fullmatch("[0-9]{1,10}", number := entry[Role.NUMBER].strip()):
+            question.number = int(number)
     else:
-        question.domain = (
-            html.unescape(question.domain) if ";" in question.domain else question.domain
-        )
+        if ";" in question.domain:
+            question.domain = html.unescape(question.domain)
         question.keep_order = [truth(option.text) for option in question.options] == [True, False]
     return question
 
@@ -254,11 +246,12 @@ def _points(entry: Entry) -> float:
     return 1 if points is None else points
 
 
-def _stem(entry: Entry, convert: Callable[[str], str]) -> str:
-    parts = [convert(entry[Role.STEM])]
-    if _is_program(code := entry[Role.CODE]):
-        parts.append(code.strip() if code.strip().startswith("```") else markup.code_block(code))
-    return "\n\n".join(filter(None, [*parts, _picture(entry)]))
+def _program(entry: Entry) -> str:
+    """A "code" that is one word is a reference number."""
+    code = entry[Role.CODE]
+    if not re.search(r"[\s(=]", code.strip()):
+        return ""
+    return code.strip() if code.strip().startswith("```") else markup.code_block(code)
 
 
 def _picture(entry: Entry) -> str:
@@ -266,19 +259,6 @@ def _picture(entry: Entry) -> str:
     return (address := _image_address(entry)) and f"![{description}]({address})"
 
 
-def _is_program(code: str) -> bool:
-    """A "code" that is one word is a reference number."""
-    return bool(re.search(r"[\s(=]", code.strip()))
-
-
 def _image_address(entry: Entry) -> str:
     image = entry[Role.IMAGE].strip()
-    is_address = re.search(r"[./]\w", image) and image.lower() != "n/a"
-    return quote(image, safe="%/:=&?#+,;@", errors="replace") if is_address else ""
-
-
-def _add_own_fields(question: QuestionRecord, entry: Entry) -> None:
-    question.id = entry[Role.ID].strip()
-    question.keep_order = entry[Role.ORDER].strip().lower() == "fixed"
-    if re.fullmatch("[0-9]{1,10}", number := entry[Role.NUMBER].strip()):
-        question.number = int(number)
+    return _address(image) if re.search(r"[./]\w", image) and image.lower() != "n/a" else ""

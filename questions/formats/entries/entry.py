@@ -1,12 +1,16 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from questions.formats import limits
 from questions.formats._grid import Look
+from questions.formats.entries._types import is_one_of
 from questions.formats.entries.names import Role
+
+_Convert = Callable[[str], str]
 
 _TRUTHS = {
     True: "true t yes y correct right verdadero vrai wahr richtig verdadeiro vero waar "
@@ -62,11 +66,34 @@ class Entry:
     def is_markdown(self) -> bool:
         return self[Role.TEXT_FORMAT].strip().lower() == "markdown"
 
+    @property
+    def _listed(self) -> list[str]:
+        """The texts of the choices that have any."""
+        return [text for choice in self.choices if (text := choice.text.strip())]
+
+    @property
+    def _flagged(self) -> frozenset[int]:
+        return frozenset(index for index, choice in enumerate(self.choices) if choice.correct)
+
+    def _has_type(self, pattern: str) -> bool:
+        return is_one_of(pattern, self[Role.TYPE])
+
+    def _doubt_key(self, why: str) -> None:
+        self.doubts.append(f"The key “{', '.join(self.key)[:60]}” {why}.")
+
 
 def _excerpt(fields: Iterable[tuple[str, str]]) -> str:
     lines = (f"{name}: {text[:_MAX_EXCERPT_LENGTH]}" for name, text in fields if text.strip())
     whole = "\n".join(lines)
     return whole if len(whole) <= _MAX_EXCERPT_LENGTH else whole[:_MAX_EXCERPT_LENGTH] + "…"
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _address(image: str) -> str:
+    return quote(image, safe="%/:=&?#+,;@", errors="replace")
 
 
 def truth(text: str) -> bool | None:

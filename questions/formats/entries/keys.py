@@ -52,15 +52,13 @@ def mark_keys(entries: list[Entry], habits: KeyHabits) -> str | None:
             _mark(entry, found)
             is_confirmed = _compare_second_keys(entry)
             if is_guess and habits.first_number_is_unknown and not is_confirmed:
-                entry.doubts.append(f"{_mention(entry)} may count from 0 or from 1.")
+                entry._doubt_key("may count from 0 or from 1")
         elif any(others[index] for others in results.values()):
-            entry.doubts.append(f"{_mention(entry)} names no option when read like the other keys.")
+            entry._doubt_key("names no option when read like the other keys")
         else:
-            entry.doubts.append(f"{_mention(entry)} does not name an option.")
-    if not any(fits.values()) or chosen not in ([usual], [unusual]):
-        return None
-    first = habits.first_number if chosen == [usual] else 1 - habits.first_number
-    if chosen == [unusual] or is_guess:
+            entry._doubt_key("does not name an option")
+    if any(fits.values()) and (chosen == [unusual] or is_guess):
+        first = habits.first_number if is_guess else 1 - habits.first_number
         return f"The keys are numbers, and {first} was taken to mean the first option. Check one."
     return None
 
@@ -87,22 +85,17 @@ def _exceptions(entry: Entry) -> set[Positions]:
         return {positions}
     if truth(key) is not None and (positions := _read(_by_truth, entry)):
         return {positions}
-    has_letters_as_text = any(len(choice.text.strip()) == 1 for choice in entry.choices)
+    has_letters_as_text = any(len(text) == 1 for text in entry._listed)
     if not has_letters_as_text and (positions := _read(_by_letter, entry)):
         return {positions}
     return set()
 
 
-def _mention(entry: Entry) -> str:
-    return f"The key “{', '.join(entry.key)[:60]}”"
-
-
 def _mark(entry: Entry, found: set[Positions]) -> None:
-    flagged = frozenset(index for index, choice in enumerate(entry.choices) if choice.correct)
     if len(found) > 1:
-        entry.doubts.append(f"{_mention(entry)} could be an option's position or its text.")
-    elif flagged and {flagged} != found:
-        entry.doubts.append(f"{_mention(entry)} disagrees with the option marked as correct.")
+        entry._doubt_key("could be an option's position or its text")
+    elif entry._flagged and {entry._flagged} != found:
+        entry._doubt_key("disagrees with the option marked as correct")
     else:
         for index in found.pop():
             entry.choices[index].correct = True
@@ -110,29 +103,22 @@ def _mark(entry: Entry, found: set[Positions]) -> None:
 
 def _compare_second_keys(entry: Entry) -> bool:
     """Whether the key is given again. What names no option is left in `second_keys`."""
-    marked = frozenset(index for index, choice in enumerate(entry.choices) if choice.correct)
     given, entry.second_keys = entry.second_keys, []
-    for text in given if marked else ():
+    for text in given if entry._flagged else ():
         again = Entry(entry.line, choices=entry.choices, key=[text.strip()])
         named = {_read(way, again) for way in (_by_text, _by_letter, _from_one, _from_zero)}
         if not any(named):
             entry.second_keys.append(text)
-        elif marked not in named:
-            entry.doubts.append(f"{_mention(entry)} disagrees with “{text[:60]}” beside it.")
+        elif entry._flagged not in named:
+            entry._doubt_key(f"disagrees with “{text[:60]}” beside it")
     return len(given) > len(entry.second_keys)
 
 
 def _read(reading: Reading, entry: Entry) -> Positions:
     """Empty unless every part of the key names an option that has text."""
-    positions = set()
-    for part in entry.key:
-        for index in reading(part, entry.choices) or [None]:
-            if index is None or not 0 <= index < len(entry.choices):
-                return frozenset()
-            if not entry.choices[index].text.strip():
-                return frozenset()
-            positions.add(index)
-    return frozenset(positions)
+    found = {index for part in entry.key for index in reading(part, entry.choices) or [None]}
+    filled = {index for index, choice in enumerate(entry.choices) if choice.text.strip()}
+    return frozenset(filled & found if found <= filled else ())
 
 
 def _parts(key: str) -> list[str]:
@@ -169,9 +155,7 @@ def _numbers(key: str) -> list[int]:
     whole = re.fullmatch(r"([0-9]+)\.0+", key)
     # A spreadsheet with decimal commas turns the list "1,3" into the number 1.3.
     parts = [whole[1]] if whole else _parts(key.replace(".", ","))
-    return (
-        [int(part) for part in parts] if all(re.fullmatch("[0-9]{1,3}", p) for p in parts) else []
-    )
+    return list(map(int, parts)) if all(re.fullmatch("[0-9]{1,3}", p) for p in parts) else []
 
 
 def _from_zero(key: str, choices: list[Choice]) -> list[int | None]:

@@ -1,6 +1,6 @@
 """A shared text is written once, under "## Scenario NAME", and its questions name it."""
 
-from questions._content.records import Bank, Problem
+from questions._content.records import Bank
 from questions.formats._quoting import unquote
 
 
@@ -26,14 +26,9 @@ class Scenarios:
                 lines = f"lines {found[0][0]} and {found[1][0]}"
                 bank.hold_back(index, f"The scenarios on {lines} are both named “{name[:40]}”.")
         used = set(map(_folded, self._wanted.values()))
-        bank.problems += (
-            Problem(
-                line, f"Skipped: no question has the field “- scenario: {name[:40] or 'NAME'}”."
-            )
-            for name, found in self._written.items()
-            if name not in used
-            for line, _ in found
-        )
+        for name, found in self._written.items():
+            for line, _ in () if name in used else found:
+                bank.skip(line, f"no question has the field “- scenario: {name[:40] or 'NAME'}”.")
 
 
 def _folded(name: str) -> str:

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise, takewhile
 from typing import get_args
 
@@ -8,11 +8,12 @@ from questions._content.records import (
     Bank,
     Kind,
     OptionRecord,
-    Problem,
     QuestionRecord,
+    Status,
     check_version,
 )
 from questions.formats import _answer_lines, _blueprint, images, limits
+from questions.formats._members import lists_texts
 from questions.formats._quoting import quoted_value, unquote
 from questions.formats._ranges import read_points
 from questions.formats.own_markdown import syntax
@@ -24,6 +25,7 @@ _SETTING = re.compile(r"^(\w+):(.*)$", re.MULTILINE)
 _FIELDS = ("id", "exam", "number", "domain", "tags", "source", "kind", "status", "order")
 _NEWER_FIELDS = ("family", "deciding_fact", "points", "scenario", "case")
 _NEWER_KINDS = {*get_args(Kind), "select-all"} - {"single", "multiple"}
+_WORDS = {"kind": get_args(Kind), "status": get_args(Status)}
 _INDENT = re.compile(r"^(?: {1,2}|\t)")
 
 
@@ -67,8 +69,7 @@ def _take_scenarios(section: str, line: int, bank: Bank, scenarios: Scenarios) -
 def _check_preamble(preamble: str, bank: Bank) -> None:
     for line, text in enumerate(preamble.split("\n"), 1):
         if syntax.OPTION.match(text):
-            message = "Skipped: these options have no “## Question” heading above them."
-            bank.problems.append(Problem(line, message))
+            bank.skip(line, "these options have no “## Question” heading above them.")
             break
 
 
@@ -98,7 +99,7 @@ def _add(
     question.explanation = _text([*stray, "", *lines[end + 1 :]])
     if sum(option.correct for option in question.options) > 1:
         question.kind = "multiple"
-    doubts = list(_set_fields(question, fields, is_first=is_first))
+    doubts = [doubt for f in fields if (doubt := _set_field(question, *f, is_first=is_first))]
     if name := not is_first and dict(fields).get("scenario"):
         scenarios.want(len(bank.questions), name)
     if stray:
@@ -135,45 +136,32 @@ def _split_fields(
     return [], lines
 
 
-def _set_fields(
-    question: QuestionRecord, fields: list[tuple[str, str]], *, is_first: bool
-) -> Iterator[str]:
-    for name, value in fields:
-        match name, value:
-            case "id" | "exam" | "domain" | "source" | "family" | "deciding_fact", _:
-                setattr(question, name, unquote(value))
-            case "tags", _:
-                question.tags = _tags(value)
-            case "number", _ if re.fullmatch(r"[0-9]{1,10}", value):
-                question.number = int(value)
-            case ("kind", "single" | "multiple") | ("status", "ready" | "draft" | "retired"):
-                setattr(question, name, value)
-            case "order", "fixed" | "shuffled":
-                question.keep_order = value == "fixed"
-            case _ if is_first and _is_newer(name, value):
-                yield f"The field “{name}: {value[:40]}” needs “examsim: 2” at the top of the file."
-            case _ if not _set_newer_field(question, name, value):
-                yield f"The field “{name[:40]}: {value[:40]}” was not understood."
-
-
-def _is_newer(name: str, value: str) -> bool:
-    return value in _NEWER_KINDS if name == "kind" else name in _NEWER_FIELDS
-
-
-def _set_newer_field(question: QuestionRecord, name: str, value: str) -> bool:
+def _set_field(question: QuestionRecord, name: str, value: str, *, is_first: bool) -> str:
+    """Returns a doubt, if there is one."""
+    is_newer = value in _NEWER_KINDS if name == "kind" else name in _NEWER_FIELDS
     match name, value:
-        case "kind", "select-all":
-            question.kind, question.select_all = "multiple", True
-        case "kind", _ if value in _NEWER_KINDS:
-            setattr(question, name, value)
+        case "id" | "exam" | "domain" | "source" | "family" | "deciding_fact", _:
+            setattr(question, name, unquote(value))
+        case _ if is_first and is_newer:
+            return f"The field “{name}: {value[:40]}” needs “examsim: 2” at the top of the file."
+        case "tags", _:
+            question.tags = _tags(value)
+        case "number", _ if re.fullmatch(r"[0-9]{1,10}", value):
+            question.number = int(value)
         case "points", _ if (points := read_points(value)) is not None:
             question.points = points
+        case "kind", "select-all":
+            question.kind, question.select_all = "multiple", True
+        case _ if value in _WORDS.get(name, ()):
+            setattr(question, name, value)
+        case "order", "fixed" | "shuffled":
+            question.keep_order = value == "fixed"
         case "case", "exact" | "any":
             question.exact_case = value == "exact"
-        case _:
-            # A scenario may be written further down, so it is looked up at the end.
-            return name == "scenario"
-    return True
+        # A scenario may be written further down, so it is looked up at the end.
+        case _ if name != "scenario":
+            return f"The field “{name[:40]}: {value[:40]}” was not understood."
+    return ""
 
 
 def _options(lines: list[str]) -> tuple[list[OptionRecord], list[str]]:
@@ -207,6 +195,4 @@ def _text(lines: list[str]) -> str:
 
 def _tags(text: str) -> list[str]:
     value = quoted_value(text)
-    if isinstance(value, list) and all(isinstance(tag, str) for tag in value):
-        return value
-    return [tag.strip() for tag in text.split(",") if tag.strip()]
+    return value if lists_texts(value) else [tag.strip() for tag in text.split(",") if tag.strip()]

@@ -1,15 +1,18 @@
-"""The rows of a Blackboard upload that are not a choice among options."""
+"""What the cells of a Blackboard row hold, for each of its types."""
 
 import re
-from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from questions._content.kinds.blanks import marker
-from questions._content.records import Bank, Kind, OptionRecord, Problem, QuestionRecord
+from questions._content.records import Bank, Kind, OptionRecord, QuestionRecord, true_or_false
 from questions.formats import markup
 from questions.formats._ranges import read_loosely
+from questions.formats.entries.entry import _Convert, truth
 
 KINDS: dict[str, Kind] = {
+    "MC": "single",
+    "TF": "single",
+    "MA": "multiple",
     "ESS": "written",
     "SR": "written",
     "MAT": "matching",
@@ -22,11 +25,19 @@ KINDS: dict[str, Kind] = {
 _VARIABLE = re.compile(r"\[([^\[\]\n]{1,100})\]")
 
 
-def add(bank: Bank, line: int, code: str, stem: str, rest: list[str]) -> None:
+def add(bank: Bank, line: int, cells: list[str]) -> None:
+    code, stem, rest = cells[0].upper(), "".join(cells[1:2]), cells[2:]
     convert = markup.converter_for(stem)
     question = QuestionRecord(convert(stem), kind=KINDS[code], line=line)
-    filled, doubts = list(filter(None, rest)), []
+    question.excerpt = " | ".join(cells)[:4000]
+    filled, doubts, notes = list(filter(None, rest)), [], list[str]()
     match question.kind:
+        case "single" if code == "TF":
+            question.options = true_or_false(truth(rest[0]) if rest else None)
+            question.keep_order = True
+            bank.leave_unused(line, " | ".join(rest[1:]))
+        case "single" | "multiple":
+            doubts = _fill_options(question, rest, convert)
         case "written":
             question.explanation = "\n\n".join(map(convert, filled))
         case "text":
@@ -38,9 +49,8 @@ def add(bank: Bank, line: int, code: str, stem: str, rest: list[str]) -> None:
             doubts = _fill_pairs(question, list(map(convert, rest)))
         case "numeric" if rest:
             found, remark = read_loosely(*rest[:2])
-            question.answers, doubts = ([found], []) if found else ([], [remark])
-            if found and remark:
-                bank.problems.append(Problem(line, remark, len(bank.questions)))
+            question.answers = [found] if found else []
+            (notes if found else doubts).extend(filter(None, [remark]))
             if rest[2:]:
                 doubts.append("NUM takes an answer and a tolerance, but the row has more cells.")
         case "blanks" if code == "FIB_PLUS":
@@ -51,11 +61,25 @@ def add(bank: Bank, line: int, code: str, stem: str, rest: list[str]) -> None:
             answers, choices = _jumbled(stem, rest)
             doubts = _fill_blanks(question, stem, answers, convert)
             question.choices = [list(choices) for _ in question.answers]
-    bank.add(question, *doubts)
+    bank.add(question, *doubts, notes=notes)
+
+
+def _in_twos(cells: list[str]) -> list[tuple[str, str]]:
+    return [pair for pair in zip_longest(cells[::2], cells[1::2], fillvalue="") if any(pair)]
+
+
+def _fill_options(question: QuestionRecord, cells: list[str], convert: _Convert) -> list[str]:
+    pairs = _in_twos(cells)
+    question.options = [OptionRecord(convert(text), bool(truth(mark))) for text, mark in pairs]
+    if unmarked := [text for text, mark in pairs if truth(mark) is None]:
+        return [f"“{unmarked[0][:40]}” is not followed by “correct” or “incorrect”."]
+    if question.kind == "single" and sum(option.correct for option in question.options) > 1:
+        return ["The type MC takes one answer, but several options are correct."]
+    return []
 
 
 def _fill_pairs(question: QuestionRecord, cells: list[str]) -> list[str]:
-    pairs = list(zip(cells[::2], [*cells[1::2], ""], strict=False))
+    pairs = _in_twos(cells)
     question.answers = [[prompt, answer] for prompt, answer in pairs if prompt and answer]
     question.options = [OptionRecord(text) for text in dict.fromkeys(cells[1::2]) if text]
     return [f"“{prompt[:40]}” has no match." for prompt, answer in pairs if prompt and not answer]
@@ -75,10 +99,7 @@ def _jumbled(stem: str, cells: list[str]) -> tuple[dict[str, list[str]], list[st
 
 
 def _fill_blanks(
-    question: QuestionRecord,
-    stem: str,
-    answers: dict[str, list[str]],
-    convert: Callable[[str], str],
+    question: QuestionRecord, stem: str, answers: dict[str, list[str]], convert: _Convert
 ) -> list[str]:
     def place(variable: re.Match[str]) -> str:
         if variable[1] not in answers:

@@ -2,13 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from urllib.parse import quote
 
-from questions._content.records import Bank, Kind, OptionRecord, Problem, QuestionRecord
+from questions._content.records import Bank, Kind, OptionRecord, QuestionRecord
 from questions.formats import limits, markup
 from questions.formats._ranges import read_points
-from questions.formats.entries.entry import _excerpt
+from questions.formats.entries.entry import _address, _excerpt, _paragraphs
 from questions.formats.sheets import Row
 
 _KINDS: dict[str, Kind] = {
@@ -21,11 +19,11 @@ _KINDS: dict[str, Kind] = {
     "WR": "written",
     "LA": "written",
 }
-_READ = {
+_KNOWN = {
     *("newquestion", "questiontext", "points", "image", "feedback", "answerkey"),
-    *("option", "true", "false", "answer", "choice", "match", "item"),
+    *("option", "answer", "choice", "match", "item"),
+    *("id", "title", "difficulty", "inputbox", "scoring"),
 }
-_OF_NO_USE = {"id", "title", "difficulty", "inputbox", "scoring"}
 _HTML_FLAGS = ("html", "not html")
 _LITERAL = re.compile(r"\^?((?:[^\\.^$*+?()\[\]{}|]|\\[^\w])+)\$?")
 _WIDTH = 6
@@ -38,11 +36,9 @@ def recognises(rows: list[Row]) -> bool:
 def read(rows: list[Row]) -> Bank:
     bank = Bank(format_name="D2L Brightspace")
     blocks: list[list[Row]] = []
-    for row in rows:
+    for row in (row for row in rows if not _name(row).startswith("//")):
         if _name(row) == "newquestion":
             blocks.append([])
-        if _name(row).startswith("//"):
-            continue
         if blocks:
             blocks[-1].append(row)
         else:
@@ -63,30 +59,26 @@ def _name(row: Row) -> str:
 class _Block:
     def __init__(self, rows: list[Row]) -> None:
         self.rows: defaultdict[str, list[list[str]]] = defaultdict(list)
-        for row in rows:
-            cells = [cell.strip() for cell in row.cells[1:]] + [""] * _WIDTH
-            if _name(row) in ("true", "false"):
-                self.rows["option"].append([cells[0], _name(row).title(), "", *cells[1:]])
-            else:
-                self.rows[_name(row)].append(cells)
-        self.code = self.rows["newquestion"][0][0].upper()
-        self.convert: Callable[[str], str] = markup.converter_for(self._cell("questiontext"))
-        self.question = QuestionRecord("", line=rows[0].number)
-        self.question.excerpt = _excerpt(
-            (r.cells[0], " | ".join(filter(None, r.cells[1:]))) for r in rows
-        )
         self.doubts: list[str] = []
-        self.notes = [
-            f"The row “{row.cells[0].strip()[:40]}” was left out."
-            for row in rows
-            if _name(row) not in _READ | _OF_NO_USE and any(map(str.strip, row.cells[1:]))
-        ]
-        self.doubts += (
-            f"“{row.cells[0].strip()[:40]}” names no row. A text of several lines needs quotes."
-            for row in rows
-            if _name(row) not in _READ | _OF_NO_USE | {"hint", "initialtext"}
-            and not any(map(str.strip, row.cells[1:]))
-        )
+        self.notes: list[str] = []
+        for row in rows:
+            self._file(row)
+        self.code = self.rows["newquestion"][0][0].upper()
+        self.convert = markup.converter_for(self._cell("questiontext"))
+        excerpt = _excerpt((r.cells[0], " | ".join(filter(None, r.cells[1:]))) for r in rows)
+        self.question = QuestionRecord("", line=rows[0].number, excerpt=excerpt)
+
+    def _file(self, row: Row) -> None:
+        name, written = _name(row), row.cells[0].strip()[:40]
+        cells = [cell.strip() for cell in row.cells[1:]] + [""] * _WIDTH
+        if name in ("true", "false"):
+            self.rows["option"].append([cells[0], name.title(), "", *cells[1:]])
+        elif name in _KNOWN:
+            self.rows[name].append(cells)
+        elif any(cells):
+            self.notes.append(f"The row “{written}” was left out.")
+        elif name not in ("hint", "initialtext"):
+            self.doubts.append(f"“{written}” names no row. A text of several lines needs quotes.")
 
     def add_to(self, bank: Bank) -> None:
         question = self.question
@@ -94,7 +86,9 @@ class _Block:
             bank.skip_unsupported(question.line, self.code)
             return
         question.kind = _KINDS[self.code]
-        self._read_texts()
+        image = _address(self._cell("image"))
+        question.stem = _paragraphs(self._text("questiontext"), image and f"![]({image})")
+        question.explanation = _paragraphs(self._text("answerkey"), self._text("feedback"))
         if (points := read_points(self._cell("points") or "1")) is None:
             self.notes.append(f"“{self._cell('points')[:40]}” is not a number of points.")
         else:
@@ -108,8 +102,7 @@ class _Block:
         elif question.kind == "ordering":
             question.options = [self._option(c[0], c[1], c[2]) for c in self.rows["item"]]
             question.answers = [option.text for option in question.options]
-        bank.problems += (Problem(question.line, note, len(bank.questions)) for note in self.notes)
-        bank.add(question, *self.doubts)
+        bank.add(question, *self.doubts, notes=self.notes)
 
     def _cell(self, name: str) -> str:
         return next((cell for cells in self.rows[name] for cell in cells if cell), "")
@@ -129,38 +122,26 @@ class _Block:
             return markup.from_html(text)
         return markup.from_typed(text) if flag.lower() == "not html" else self.convert(text)
 
-    def _option(self, text: str, flag: str, feedback: str, correct: bool = False) -> OptionRecord:
+    def _option(self, text: str, flag: str, why: str = "", key: bool = False) -> OptionRecord:
         if flag.lower() not in ("", *_HTML_FLAGS):
             self.doubts.append(f"“{flag[:40]}” stands where only “HTML” may. Is a quote missing?")
-        return OptionRecord(self._markdown(text, flag), correct, self.convert(feedback))
+        return OptionRecord(self._markdown(text, flag), key, self.convert(why))
 
-    def _read_texts(self) -> None:
-        image = quote(self._cell("image"), safe="%/:=&?#+,;@", errors="replace")
-        stem = [self._text("questiontext"), image and f"![]({image})"]
-        self.question.stem = "\n\n".join(filter(None, stem))
-        explanation = [self._text("answerkey"), self._text("feedback")]
-        self.question.explanation = "\n\n".join(filter(None, explanation))
-
-    def _weight(self, cell: str, text: str) -> float:
+    def _is_key(self, cell: str, text: str) -> bool:
+        """In a multi-select question any weight makes a key. In others, only all of it does."""
         weight = read_points(cell.removesuffix("%") or "0")
         if weight is None:
             self.doubts.append(f"The weight of “{text[:40]}” is not a number.")
-        return weight or 0
-
-    def _earns_all(self, cell: str, text: str) -> bool:
-        weight = self._weight(cell, text)
-        if 0 < weight < 100:
+        elif 0 < weight < 100 and self.code != "MS":
             self.notes.append(f"“{text[:40]}” earns {weight:g}% in the file, and nothing here.")
-        return weight >= 100
+        else:
+            return weight > 0
+        return False
 
     def _read_options(self) -> None:
         question = self.question
         for weight, text, flag, *feedback in self.rows["option"]:
-            is_key = (
-                self._weight(weight, text) > 0
-                if self.code == "MS"
-                else self._earns_all(weight, text)
-            )
+            is_key = self._is_key(weight, text)
             question.options.append(self._option(text, flag, feedback[0] or feedback[1], is_key))
         question.keep_order = self.code == "TF"
         if self.code != "MS" and sum(option.correct for option in question.options) > 1:
@@ -168,7 +149,7 @@ class _Block:
 
     def _read_accepted(self) -> None:
         for weight, text, flag, *_ in self.rows["answer"]:
-            if not self._earns_all(weight, text):
+            if not self._is_key(weight, text):
                 continue
             if flag.lower() != "regexp":
                 self.question.answers.append(text)
@@ -180,21 +161,17 @@ class _Block:
                 )
 
     def _read_pairs(self) -> None:
-        choices = {
-            number: self._option(text, flag, "") for number, text, flag, *_ in self.rows["choice"]
-        }
-        if len(choices) < len(self.rows["choice"]):
+        question, listed = self.question, self.rows["choice"]
+        choices = {number: self._option(text, flag).text for number, text, flag, *_ in listed}
+        if len(choices) < len(listed):
             self.doubts.append("Two choices have the same number.")
-        self.question.options = list({option.text: option for option in choices.values()}.values())
+        question.options = list(map(OptionRecord, dict.fromkeys(choices.values())))
         for number, text, flag, *_ in self.rows["match"]:
             if number in choices:
-                self.question.answers.append(
-                    [self._option(text, flag, "").text, choices[number].text]
-                )
+                question.answers.append([self._option(text, flag).text, choices[number]])
             else:
-                self.doubts.append(
-                    f"“{text[:40]}” names the choice “{number[:9]}”, which is missing."
-                )
+                missing = f"“{text[:40]}” names the choice “{number[:9]}”, which is missing."
+                self.doubts.append(missing)
 
 
 def _words_matched(pattern: str) -> list[str]:

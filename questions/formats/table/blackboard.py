@@ -2,14 +2,9 @@
 
 import re
 
-from questions._content.records import (
-    Bank,
-    OptionRecord,
-    QuestionRecord,
-    UnreadableFile,
-    true_or_false,
-)
-from questions.formats import limits, markup
+from questions._content.columns import letter_of
+from questions._content.records import Bank, Problem, UnreadableFile
+from questions.formats import limits
 from questions.formats.entries.entry import truth
 from questions.formats.sheets import Row
 from questions.formats.source import Source
@@ -17,13 +12,13 @@ from questions.formats.table import _blackboard_kinds
 from questions.formats.table.layout import find_header
 
 _CHOICE_TYPES = {"MC", "MA", "TF"}
-_OTHER_TYPES = {
-    "FIL": "file response",
-    "OP": "opinion scale",
-    "QUIZ_BOWL": "quiz bowl",
-}
-_TYPES = {*_CHOICE_TYPES, *_blackboard_kinds.KINDS, *_OTHER_TYPES}
+_OTHER_TYPES = {"FIL": "file response", "OP": "opinion scale", "QUIZ_BOWL": "quiz bowl"}
+_TYPES = {*_blackboard_kinds.KINDS, *_OTHER_TYPES}
 _TYPED_LINE = re.compile(rf"(?:{'|'.join(_TYPES)})[\t ,;]")
+_VERDICTS = ("correct", "incorrect")
+_ORDER = (
+    "Each row needs its type, the question, then every option followed by “correct” or “incorrect”"
+)
 
 
 def recognises(rows: list[Row]) -> bool:
@@ -45,6 +40,28 @@ def _has_header(rows: list[Row]) -> bool:
     return bool(layout and layout.header and layout.header.cells[0].strip().upper() not in _TYPES)
 
 
+def _misplaced(rows: list[Row]) -> Problem | None:
+    """What is in the wrong column, if the rows have types and verdicts in another order."""
+    sample = {row.number: _cells(row) for row in rows[:50]}
+    if any(map(_TYPES.isdisjoint, sample.values())) or recognises(rows) or find_header(rows):
+        return None
+    found = []
+    for line, cells in sample.items():
+        code = next(text for text in cells if text in _TYPES)
+        words, due = (("true", "false"), 2) if code == "TF" else (_VERDICTS, 3)
+        verdicts = [text for text in cells if text.lower() in words]
+        if code not in _CHOICE_TYPES:
+            continue
+        # Other tables have these types too, with options and a key.
+        if not verdicts or (code == "TF" and verdicts[1:]):
+            return None
+        for text, column in ((code, 0), (verdicts[0], due)):
+            if (place := cells.index(text)) != column:
+                cause = f"“{text}” is in column {letter_of(place)}, not {letter_of(column)}"
+                found.append(Problem(line, f"{cause}. {_ORDER}."))
+    return found[0] if found else None
+
+
 def recognises_damaged(source: Source) -> bool:
     """Whether the lines start as Blackboard's do, although they could not be read as its rows."""
     lines = [line for line in source.text[:20_000].split("\n") if line.strip()]
@@ -53,8 +70,7 @@ def recognises_damaged(source: Source) -> bool:
 
 def refuse_damaged(source: Source) -> Bank:
     raise UnreadableFile(
-        "The file looks like a Blackboard upload, but its rows cannot be read. Each needs "
-        "its type, the question, then every option followed by “correct” or “incorrect”, "
+        f"The file looks like a Blackboard upload, but its rows cannot be read. {_ORDER}, "
         "with tabs between."
     )
 
@@ -63,19 +79,13 @@ def read(rows: list[Row]) -> Bank:
     limits.check_question_count(len(rows))
     bank = Bank(format_name="Blackboard")
     for row in rows:
-        code, stem, *rest = [*cells, ""] if len(cells := _cells(row)) == 1 else cells
-        code = code.upper()
-        before = len(bank.questions)
-        if code in _OTHER_TYPES:
+        code = (cells := _cells(row))[0].upper()
+        if code in _blackboard_kinds.KINDS:
+            _blackboard_kinds.add(bank, row.number, cells)
+        elif code in _OTHER_TYPES:
             bank.skip_unsupported(row.number, _OTHER_TYPES[code])
-        elif code in _blackboard_kinds.KINDS:
-            _blackboard_kinds.add(bank, row.number, code, stem, rest)
-        elif code in _CHOICE_TYPES:
-            _add(bank, row.number, code, stem, rest)
         else:
             bank.skip(row.number, "the row does not start with a type such as MC, MA or TF.")
-        for question in bank.questions[before:]:
-            question.excerpt = " | ".join(cells)[:4000]
     return bank
 
 
@@ -89,24 +99,4 @@ def _cells(row: Row) -> list[str]:
 def _has_verdicts(cells: list[str]) -> bool:
     if cells[0].upper() == "TF":
         return len(cells) == 3 and truth(cells[2]) is not None
-    return any(text.lower() in ("correct", "incorrect") for text in cells[3::2])
-
-
-def _add(bank: Bank, line: int, code: str, stem: str, rest: list[str]) -> None:
-    convert = markup.converter_for(stem)
-    question = QuestionRecord(
-        convert(stem), line=line, kind="multiple" if code == "MA" else "single"
-    )
-    doubts = []
-    if code == "TF":
-        question.options = true_or_false(truth(rest[0]) if rest else None)
-        question.keep_order = True
-        bank.leave_unused(line, " | ".join(rest[1:]))
-    else:
-        pairs = [pair for pair in zip(rest[::2], [*rest[1::2], ""], strict=False) if any(pair)]
-        question.options = [OptionRecord(convert(text), bool(truth(mark))) for text, mark in pairs]
-        if unmarked := [text for text, mark in pairs if truth(mark) is None]:
-            doubts.append(f"“{unmarked[0][:40]}” is not followed by “correct” or “incorrect”.")
-        elif code == "MC" and sum(option.correct for option in question.options) > 1:
-            doubts.append("The type MC takes one answer, but several options are correct.")
-    bank.add(question, *doubts)
+    return any(text.lower() in _VERDICTS for text in cells[3::2])

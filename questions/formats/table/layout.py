@@ -8,7 +8,7 @@ from itertools import pairwise
 from questions._content.columns import letter_of
 from questions.formats.entries import KeyHabits
 from questions.formats.entries._neighbours import counts_questions, may_be_key, settle_options
-from questions.formats.entries._types import is_true_or_false, kind_named
+from questions.formats.entries._types import TRUE_OR_FALSE, is_one_of, kind_named
 from questions.formats.entries.entry import flag, truth
 from questions.formats.entries.names import Name, Role, understand
 from questions.formats.sheets import Row
@@ -119,7 +119,7 @@ def _describes_questions(layout: Layout, body: list[Row]) -> bool:
     if not stems:
         return False
     types = layout.columns(Role.TYPE)
-    if types and any(kind_named(t) or is_true_or_false(t) for t in _filled(body, types[0])):
+    if types and any(kind_named(t) or is_one_of(TRUE_OR_FALSE, t) for t in _filled(body, types[0])):
         return bool(key or options) or not layout.names[stems[0]].weak
     if not key:
         return len(options) > 1 and not layout.names[stems[0]].weak

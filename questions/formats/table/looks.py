@@ -6,7 +6,7 @@ from questions.formats.sheets import Look
 
 def mark_by_look(entries: list[Entry]) -> str | None:
     """In a sheet with no other keys, mark the options that stand out, and say that it was done."""
-    if any(entry.key or any(choice.correct for choice in entry.choices) for entry in entries):
+    if any(entry.key or entry._flagged for entry in entries):
         return None
     found = {
         look: picks
@@ -26,20 +26,15 @@ def mark_by_look(entries: list[Entry]) -> str | None:
     return f"No keys are written, so the options with {names} were read as correct. Check one."
 
 
-def _filled(entry: Entry) -> list[int]:
-    return [index for index, choice in enumerate(entry.choices) if choice.text.strip()]
-
-
 def _picked(entry: Entry, look: Look) -> frozenset[int]:
-    filled = _filled(entry)
-    picked = frozenset(index for index in filled if look in entry.choices[index].looks)
-    return picked if len(picked) < len(filled) else frozenset()
+    picked = {i for i, c in enumerate(entry.choices) if look in c.looks and c.text.strip()}
+    return frozenset(picked if len(picked) < len(entry._listed) else ())
 
 
 def _gives_keys(entries: list[Entry], picks: list[frozenset[int]]) -> bool:
     """A look that keeps to one column is decoration, and one on most options marks wrong ones."""
     few = sum(
-        0 < 2 * len(picked) <= len(_filled(entry))
+        0 < 2 * len(picked) <= len(entry._listed)
         for entry, picked in zip(entries, picks, strict=True)
     )
     return 2 * few >= len(entries) and len(set(filter(None, picks))) > 1

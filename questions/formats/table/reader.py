@@ -110,7 +110,7 @@ def _separator(source: Source) -> str | None:
 
 
 def _is_from_an_lms(rows: list[Row]) -> bool:
-    return _d2l.recognises(rows) or blackboard.recognises(rows)
+    return _d2l.recognises(rows) or blackboard.recognises(rows) or bool(blackboard._misplaced(rows))
 
 
 def _has_options(rows: list[Row]) -> bool:
@@ -124,14 +124,14 @@ def _read_rows(rows: list[Row], sheet: str, roles: Mapping[str, str]) -> Bank:
         return _d2l.read(rows)
     if blackboard.recognises(rows):
         return blackboard.read(rows)
+    if problem := blackboard._misplaced(rows):
+        return Bank(problems=[problem], format_name="Blackboard")
     known = find_header(rows) or infer(rows)
     layout = correct_layout(known or _unnamed(rows), roles, sheet)
     bank = Bank(columns=describe_columns(layout, rows[layout.start :], sheet))
     if not (layout.columns(Role.STEM) and (known or layout != _unnamed(rows))):
-        bank.problems = [
-            Problem(None, _NO_STEM if known or lacks_stem_column(rows) else _NO_HEADER)
-        ]
-        return bank
+        why = _NO_STEM if known or lacks_stem_column(rows) else _NO_HEADER
+        return replace(bank, problems=[Problem(None, why)])
     bank.stated = [name for name, role in _STATED_BY.items() if layout.columns(role)]
     reader = RowReader(layout, rows)
     entries = list(reader.entries())

@@ -60,18 +60,15 @@ class RowReader:
                 other_header = row.number
                 continue
             entry = self._entry(row)
-            if not (entry[Role.STEM].strip() or any(c.text.strip() for c in entry.choices)):
+            if not (entry[Role.STEM].strip() or entry._listed):
                 # Templates number their empty rows.
                 self._account_for(row, {*self.columns[Role.NUMBER], *self.columns[Role.ID]})
                 continue
             self._account_for(row, self._taken)
             if other_header:
                 entry.doubts.append(f"The header on row {other_header} has other columns.")
-            if (
-                self.one_option_per_row
-                and previous
-                and entry[Role.STEM] in ("", previous[Role.STEM])
-            ):
+            stem = entry[Role.STEM]
+            if self.one_option_per_row and previous and stem in ("", previous[Role.STEM]):
                 self._continue(previous, entry, row)
                 continue
             count += 1
@@ -158,18 +155,14 @@ class RowReader:
         self._texts(row, [c for c in stems if cell(row, c).strip() in entry[Role.STEM]])
         entry.fields[Role.EXPLANATION] = "\n\n".join(self._texts(row, self.explanations))
         entry.choices = [self._choice(row, column) for column in self._slots]
-        if not any(choice.text.strip() for choice in entry.choices):
+        if not entry._listed:
             listed = split_options(self._first(row, Role.OPTIONS))
             entry.choices = list(map(Choice, listed)) or entry.choices
         self._add_keys(entry, row)
         wrong = self.columns[Role.WRONG_ANSWER]
         entry.wrong_answers = self._texts(row, wrong)
-        if (
-            len(wrong) == 1
-            and entry.wrong_answers
-            and self.layout.names[wrong[0]].words[-1:] == "s"
-        ):
-            entry.wrong_answers = split_options(entry.wrong_answers[0])
+        if len(wrong) == 1 and self.layout.names[wrong[0]].words.endswith("s"):
+            entry.wrong_answers = split_options(cell(row, wrong[0]))
         entry.tags = [tag for column in self.columns[Role.TAGS] for tag in self._tags(row, column)]
         entry.doubts += self._doubts(row)
         return entry

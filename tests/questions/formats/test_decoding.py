@@ -4,6 +4,7 @@ import pytest
 
 from questions.formats import UnreadableFile
 from questions.formats.decoding import decode
+from tests.questions.formats.samples import read
 
 WESTERN = "Café “crème” costs 3 €\nSecond line\n"
 RUSSIAN = "Какой город является столицей Франции? Выберите один правильный ответ.\n" * 3
@@ -50,3 +51,14 @@ def test_nothing_that_a_database_refuses_gets_through():
 def test_what_cannot_be_decoded_is_refused(data, encoding, message):
     with pytest.raises(UnreadableFile, match=message):
         decode(data, encoding)
+
+
+@pytest.mark.parametrize("word", ["René", "Léa", "café", "Noël", "Muñoz", "£5"])
+def test_one_accent_in_a_western_table(word):
+    text = (
+        "Question,Option A,Option B,Answer\n"
+        "What is the capital of France?,Paris,Rome,A\n"
+        f"Which one is right?,{word},Other,A\n"
+    )
+    bank = read(text.encode("cp1252"))
+    assert (bank.questions[1].options[0].text, bank.encoding) == (word, "Windows-1252")

@@ -297,3 +297,29 @@ def test_a_damaged_blackboard_file_is_told_what_it_lacks(row):
 def test_a_program_is_not_a_table():
     with pytest.raises(UnreadableFile, match="read as Text"):
         read("x = [\n{ question: 'Fish?', options: ['Cat', 'Cod'], answer: 1 },\n{ a: 1 },\n]")
+
+
+@pytest.mark.parametrize("name", ["", "quiz.tsv"])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Is it a fish?|MC|Cat|incorrect|Ox|incorrect|Cod|correct", "“MC” is in column B, not A"),
+        ("1|MA|Fish?|Cod|correct|Eel|correct", "“MA” is in column B, not A"),
+        ("correct|Cod|incorrect|Cat|Fish?|MC", "“MC” is in column F, not A"),
+        ("MC|Fish?|incorrect|Cat|correct|Cod", "“incorrect” is in column C, not D"),
+        ("TF|true|Cod swim.", "“true” is in column B, not C"),
+    ],
+)
+def test_blackboard_columns_in_another_order_are_named(row, cause, name):
+    with pytest.raises(UnreadableFile, match=f"Line 1: {cause}. Each row needs its type"):
+        read(f"{row}\n{row}\n".replace("|", "\t"), name)
+
+
+def test_under_a_header_blackboards_words_may_be_in_any_column():
+    bank = read("Question\tType\tAnswer\nCod swim.\tTF\ttrue\nCats fly.\tTF\tfalse\n")
+    assert outline(bank) == [["Cod swim.", "*True", "False"], ["Cats fly.", "True", "*False"]]
+
+
+def test_blackboards_types_beside_options_and_a_key_are_an_ordinary_table():
+    bank = read("1,MC,Which swims?,Cat,Cod,B\n2,TF,Cod swim.,True,False,A\n", "quiz.csv")
+    assert outline(bank) == [["Which swims?", "Cat", "*Cod"], ["Cod swim.", "*True", "False"]]

@@ -80,3 +80,23 @@ CHAIN = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(
 def test_refusals(text, message):
     with pytest.raises(UnreadableFile, match=message):
         read(text, "quiz.yaml")
+
+
+@pytest.mark.parametrize("name", ["option", "choice", "title", "label", "value"])
+@pytest.mark.parametrize("wrong", ["", ", answer: false"])
+def test_a_truth_beside_an_options_text_is_its_flag(name, wrong):
+    options = f"[{{{name}: Cat{wrong}}}, {{{name}: Cod, answer: true}}]"
+    bank = read(f"- question: Fish?\n  options: {options}", "quiz.yaml")
+    assert (outline(bank), bank.problems) == ([["Fish?", "Cat", "*Cod"]], [])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "[{answer: Yes, correct: true}, {answer: No, correct: false}]",
+        "[{option: A, answer: Yes}, {option: B, answer: No}]\n  correct: A",
+    ],
+)
+def test_a_truth_may_be_an_options_text(options):
+    bank = read(f"- question: Fish?\n  options: {options}", "quiz.yaml")
+    assert outline(bank) == [["Fish?", "*Yes", "No"]]

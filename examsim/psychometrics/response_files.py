@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,7 +36,16 @@ class Results:
 
 def read_key(data: bytes, *, encoding: str | None = None) -> dict[str, str]:
     """Each question's letters, by its name."""
-    rows, question_column, key_column = _key_table(sheets.read(data, encoding=encoding))
+    book = sheets.read(data, encoding=encoding)
+    sheet, position, question_column, key_column = _key_table(book)
+    with _naming(sheet, book):
+        rows = _below(sheet.rows, position)
+        for row in rows:
+            _check_width(row, sheet.rows[position])
+        return _key_in(rows, question_column, key_column)
+
+
+def _key_in(rows: list[Row], question_column: int, key_column: int) -> dict[str, str]:
     key: dict[str, str] = {}
     first_rows: dict[str, int] = {}
     for row in rows:
@@ -55,7 +64,24 @@ def read_responses(
     data: bytes, questions: Collection[str], *, encoding: str | None = None
 ) -> Results:
     """A row for each student, under headings that name the questions in any order."""
-    header, rows = _response_table(_read_large(data, encoding), questions)
+    book = _read_large(data, encoding)
+    sheet, position = _response_table(book, questions)
+    with _naming(sheet, book):
+        return _results_in(sheet.rows[position], _below(sheet.rows, position), questions)
+
+
+@contextmanager
+def _naming(sheet: Sheet, book: list[Sheet]) -> Iterator[None]:
+    """In a workbook of several sheets, a row's number alone is no place."""
+    try:
+        yield
+    except UnreadableFile as error:
+        if len(book) == 1:
+            raise
+        raise UnreadableFile(f"Sheet “{sheet.name}”: {error}") from error
+
+
+def _results_in(header: Row, rows: list[Row], questions: Collection[str]) -> Results:
     columns = _question_columns(header, questions)
     others = [c for c in range(len(header.cells)) if c not in columns]
     others = [c for c in others if any(_cell(row, c) for row in rows)]
@@ -104,29 +130,26 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def _key_table(book: list[Sheet]) -> tuple[list[Row], int, int]:
+def _key_table(book: list[Sheet]) -> tuple[Sheet, int, int, int]:
     for sheet in book:
         for position, header in enumerate(sheet.rows):
             question, key = _find(header, QUESTION_HEADINGS), _find(header, KEY_HEADINGS)
             if question is not None and key is not None:
-                rows = _below(sheet.rows, position)
-                for row in rows:
-                    _check_width(row, header)
-                return rows, question, key
+                return sheet, position, question, key
     raise UnreadableFile("No row has the headings “question” and “key”. Add them above the key.")
 
 
-def _response_table(book: list[Sheet], questions: Collection[str]) -> tuple[Row, list[Row]]:
+def _response_table(book: list[Sheet], questions: Collection[str]) -> tuple[Sheet, int]:
     """The headings are the row that names the most questions, which passes over any titles."""
     wanted = set(map(_identity, questions))
-    most, rows, position = 0, [], 0
+    most, found = 0, None
     for sheet in book:
         for index, row in enumerate(sheet.rows[:100]):
             if (named := len(wanted.intersection(map(_identity, row.cells)))) > most:
-                most, rows, position = named, sheet.rows, index
-    if not most:
+                most, found = named, (sheet, index)
+    if not found:
         raise UnreadableFile(f"No row has the key's questions as headings: {_some(questions)}.")
-    return rows[position], _below(rows, position)
+    return found
 
 
 def _below(rows: list[Row], position: int) -> list[Row]:

@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 from questions import formats
 from questions._bank import editing
 from questions.models import Domain, Exam
+from tests.questions.formats.samples import workbook
 
 BLUEPRINT = """
 question_count = 1
@@ -118,3 +119,13 @@ def test_exams_in_the_database(capsys):
     assert lint(capsys) == storage | {"empty": [("empty", "short-bank")]}
     with pytest.raises(CommandError, match=r"no exam “other”\. The exams are: empty, storage"):
         call_command("lint", "other")
+
+
+def test_a_place_in_a_workbook_names_its_sheet(capsys):
+    header = ["Question", "A", "B", "Answer", "Points"]
+    zoo = ["Which is NOT a fish?", "Cat", "Cod", "A"]
+    farm = ["Which lays eggs?", "Hen", "Ox", "A", "many"]
+    Path("quiz.xlsx").write_bytes(workbook(Zoo=[header, zoo], Farm=[header, farm]))
+    found = lint(capsys, "quiz.xlsx")["quiz.xlsx"]
+    assert ("quiz.xlsx, sheet “Zoo”:2", "negative-question") in found
+    assert ("quiz.xlsx, sheet “Farm”:2", "reading") in found

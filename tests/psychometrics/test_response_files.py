@@ -5,6 +5,7 @@ import pytest
 
 from examsim.psychometrics.response_files import Results, read_key, read_responses
 from questions.formats import UnreadableFile, limits
+from tests.questions.formats.samples import workbook
 
 QUESTIONS = ["q1", "q2"]
 
@@ -115,3 +116,14 @@ def test_a_faulty_key_is_refused_with_the_place(text, message):
         read_key(text.encode())
 
     assert str(error.value).startswith(message)
+
+
+def test_a_fault_in_a_workbook_of_several_sheets_names_its_sheet():
+    data = workbook(
+        Key=[["question", "key"], ["Q1", "A"], ["Q1", "B"]],
+        Class=[["student", "Q1", "Q2"], ["s1", "A"], ["s2", "what?"]],
+    )
+    with pytest.raises(UnreadableFile, match="Sheet “Key”: Row 3, column 1"):
+        read_key(data)
+    with pytest.raises(UnreadableFile, match="Sheet “Class”: Row 3, column 2"):
+        read_responses(data, ["Q1", "Q2"])

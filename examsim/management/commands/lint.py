@@ -38,9 +38,10 @@ class Subject:
         for name, bank in banks.items():
             for number, record in enumerate(bank.questions, 1):
                 self.records.append(record)
-                self.places.append(f"{name}:{record.line or f'question {number}'}")
+                place = _place(name, record)
+                self.places.append(place if record.line else f"{name}:question {number}")
             self.problems += (
-                Remark(f"{name}:{p.line}" if p.line else name, "warning", "reading", p.message)
+                Remark(_place(name, p), "warning", "reading", p.message)
                 for p in bank.problems
                 if not _is_shape_fault(p, bank) and p.message != checks.ALL_KEYS
             )
@@ -131,6 +132,11 @@ def _read_blueprint(folder: Path) -> Blueprint:
     except (OSError, ValueError, TypeError, AttributeError) as error:
         message = f"{folder / shipping.BLUEPRINT} is not a valid blueprint: {error}."
         raise CommandError(terminal.printable(message)) from None
+
+
+def _place(name: str, found: formats.QuestionRecord | formats.Problem) -> str:
+    sheet = f", sheet “{found.sheet}”" if found.sheet else ""
+    return name + sheet + (f":{found.line}" if found.line else "")
 
 
 def _is_shape_fault(problem: formats.Problem, bank: formats.Bank) -> bool:

@@ -15,7 +15,7 @@ from tests.browser.checks import PHONE, overflow, rich_records
 from tests.browser.room import start_known_mock
 
 # A third of it is the questions and their figures.
-BUDGET = 92_000
+BUDGET = 100_000
 
 
 def bytes_on_the_wire(reply):

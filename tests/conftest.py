@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -15,6 +16,22 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# At Python's own threshold, collecting garbage takes an eighth of a run.
+gc.set_threshold(50_000)
+
+
+def pytest_itemcollected(item):
+    """A test that uses the database runs on both. One in the browser does only if it says so."""
+    fixtures = set(item.fixturenames)
+    uses_database = item.get_closest_marker("django_db") or fixtures & {"django_db_setup", "vendor"}
+    if uses_database and "browser" not in fixtures:
+        item.add_marker("both_databases")
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):

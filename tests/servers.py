@@ -14,6 +14,8 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 READY = "Press Ctrl+C to stop."
 PATIENCE = 120
+# The last would have every start compile the whole site again.
+NOT_INHERITED = ("EXAMSIM_", "DJANGO_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
 
 
 def free_port():
@@ -43,7 +45,7 @@ class Server:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("EXAMSIM_", "DJANGO_", "DATABASE_URL"))
+            if not name.startswith(NOT_INHERITED)
         }
         self.environment = {
             **inherited,

@@ -42,6 +42,7 @@ BROWSER_PLACES = (
 # Every name but the server's fails at once, so that the browser contacts nothing else.
 BROWSER_FLAGS = (
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
@@ -57,6 +58,8 @@ def browser():
     """Lasts for this package only, since Playwright leaves an event loop running in the thread."""
     if not (chromium := find_chromium()):
         pytest.skip("needs Chromium or Chrome: none is on PATH or in its usual place")
+    # The same engine without the window's furniture, at half the cost.
+    chromium = shutil.which("chromium-headless-shell") or chromium
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop for asynchronous code, and gives it connections of its own.

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -41,6 +42,7 @@ def next_item():
     return Attempt.objects.open().get().items.filter(answered_at=None).first()
 
 
+@pytest.mark.both_databases
 def test_sign_up_sit_a_mock_review_it_and_find_it_in_the_history(page, exam):
     page.goto("/")
     page.get_by_role("link", name="View exam").click()
@@ -147,6 +149,7 @@ def test_a_review_says_when_a_click_was_not_saved_and_never_shows_the_sign_in_pa
     assert not student.bookmarks.exists()
 
 
+@pytest.mark.both_databases
 def test_join_a_class_and_sit_its_assignment(page, instructor, exam):
     classroom = factories.make_class(instructor)
     assignment = factories.make_assignment(classroom, exam, release="by_hand")

@@ -23,6 +23,7 @@ def choose(room, slot, text):
     field.select_option(field.get_by_text(text).get_attribute("value"))
 
 
+@pytest.mark.both_databases
 def test_every_kind_is_answered_offline_survives_a_reload_and_is_marked(room):
     page, essay = room.page, "Blue light <b>scatters</b>.\n\n" + '"' * 9000
     room.network.treat(lambda request: None if request.is_save else request.forward())

@@ -45,6 +45,7 @@ def in_lms(browser, lms, complaints):
     strict.close()
 
 
+@pytest.mark.both_databases
 def test_register_pick_sit_and_get_the_grade(lms, in_lms, page_for):
     exam, admin = known_exam(), page_for(factories.make_administrator())
     admin.goto("/admin/lti/platform/connect/")

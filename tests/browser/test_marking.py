@@ -42,6 +42,7 @@ def given():
     return list(Award.objects.order_by("pk").values_list("awarded", "comment"))
 
 
+@pytest.mark.both_databases
 def test_a_pile_is_marked_by_keyboard_with_a_comment_used_again(page):
     fill_in(page, "2.5", "Name the effect.")
     page.keyboard.press("Control+Enter")

@@ -6,13 +6,17 @@ joserfc is slow to import, so only the functions that need it do.
 import secrets
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Q
 
 from examsim._lti.asking import ask, json_of
 from examsim._lti.models import Platform, SigningKey
 from examsim._lti.vocabulary import Refusal, listing, mapping
+
+if TYPE_CHECKING:
+    from joserfc.jwk import RSAKey
 
 _ALGORITHM = "RS256"
 _SIGNED_FOR = timedelta(minutes=5)
@@ -32,12 +36,19 @@ def own_key() -> SigningKey:
 
 def sign(claims: dict[str, Any], *, now: datetime) -> str:
     from joserfc import jwt
-    from joserfc.jwk import RSAKey
 
     key = own_key()
     fresh = {"iat": now, "exp": now + _SIGNED_FOR, "jti": secrets.token_hex(16)}
     header = {"alg": _ALGORITHM, "kid": key.public_jwk["kid"]}
-    return jwt.encode(header, claims | fresh, RSAKey.import_key(key.private_pem))
+    return jwt.encode(header, claims | fresh, _read_key(key.private_pem))
+
+
+@lru_cache(maxsize=1)
+def _read_key(private_pem: str) -> "RSAKey":
+    """Reading checks its primes, which takes far longer than signing."""
+    from joserfc.jwk import RSAKey
+
+    return RSAKey.import_key(private_pem)
 
 
 def signed_claims(platform: Platform, token: str, *, now: datetime) -> dict[str, Any]:

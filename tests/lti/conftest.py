@@ -61,5 +61,12 @@ def teacher(school, assignment, signed_in):
 
 
 @pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(_outbound, "SECONDS", 1)
+def impatient(lms, monkeypatch):
+    """Silence is given up on sooner. A real answer has its usual time, for a loaded machine."""
+    ask = _outbound.request
+
+    def request(method, url, **options):
+        silent = tuple(lms.url + path for path, fault in lms.faults.items() if fault == "silence")
+        return ask(method, url, **options | ({"seconds": 1} if url.startswith(silent) else {}))
+
+    monkeypatch.setattr(_outbound, "request", request)

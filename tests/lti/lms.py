@@ -34,8 +34,9 @@ ASSISTANT = [*INSTRUCTOR, f"{MEMBERSHIP}/Instructor#TeachingAssistant"]
 
 @cache
 def key_pair(name):
+    """The private key is not given as text, which would be checked again at each signature."""
     key = JWK.generate(kty="RSA", size=2048)
-    return key.export_to_pem(True, None).decode(), key.export_to_pem().decode()
+    return key.get_op_key("sign"), key.export_to_pem().decode()
 
 
 class _Configuration(LTI1P3PlatformConfAbstract):

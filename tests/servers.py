@@ -43,9 +43,7 @@ class Server:
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(NOT_INHERITED)
+            name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)
         }
         self.environment = {
             **inherited,

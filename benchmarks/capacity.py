@@ -59,7 +59,8 @@ async def run(options: Namespace) -> Report:
 
         passed, held = 0, 0
         for students in (*range(options.step, options.most, options.step), options.most):
-            if not await holds(students, STEP_SECONDS):
+            # Twice, so that a cold server or one slow write does not end the search.
+            if not (await holds(students, STEP_SECONDS) or await holds(students, STEP_SECONDS)):
                 break
             passed = students
         for students in range(passed, 0, -options.step)[:MOST_HOLDS]:

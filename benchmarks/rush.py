@@ -14,7 +14,7 @@ from benchmarks.browser import BadResponse, Browser, Page
 from benchmarks.crowd import Crowd
 from benchmarks.files import Files
 from benchmarks.processes import Program
-from benchmarks.reporting import PERCENTILES, Report, against, progress, spread_of
+from benchmarks.reporting import PERCENTILES, Failure, Report, against, progress, spread_of
 from benchmarks.room import Room
 
 SAVE_EVERY_SECONDS = 20
@@ -60,8 +60,8 @@ class Year(Crowd):
 
         await self._together(map(enter, self.starters))
 
-    async def wait_and_start(self, database: servers.Database) -> float:
-        """Returns when it opened."""
+    async def wait(self, database: servers.Database) -> float:
+        """Returns when it will open."""
         door, assignment = asyncio.Semaphore(TRICKLE), self._setting.assignment
         await database.run(assignments.open_in, assignment, 3600)
         sessions = await database.run(seats.sign_in, self._setting.students)
@@ -72,22 +72,27 @@ class Year(Crowd):
                 await self._read(starter, await starter.browser.get(self._setting.path))
                 await starter.files.hang_up()
 
-        async def wait(starter: Starter) -> None:
+        async def check(starter: Starter) -> None:
             async with door:
                 await self._hear_of_change(starter)
                 await starter.browser.hang_up()
-            if time.time() > opens_at:
-                raise BadResponse(self._setting.path, "it opened before everyone was waiting")
-            await asyncio.sleep(opens_at - time.time() + 0.01)
-            await self._see_it_open(starter)
-            await self._start(starter, since=opens_at)
 
         began = time.time()
         await self._together(map(come_early, self.starters, sessions))
         # Only now is it known how long everyone takes to come, so the instructor opens it early.
         opens_at = await database.run(assignments.open_in, assignment, 2 + time.time() - began)
-        await self._together(map(wait, self.starters))
+        await self._together(map(check, self.starters))
+        if time.time() > opens_at:
+            raise Failure("The assignment opened before everyone was waiting.")
         return opens_at
+
+    async def start_together(self, opens_at: float) -> None:
+        async def enter(starter: Starter) -> None:
+            await self._see_it_open(starter)
+            await self._start(starter, since=opens_at)
+
+        await asyncio.sleep(opens_at - time.time() + 0.01)
+        await self._together(map(enter, self.starters))
 
     async def answer_once(self) -> None:
         for room in self.rooms:
@@ -131,6 +136,9 @@ class _Site:
     database: servers.Database
     programs: list[Program]
 
+    def cpu_seconds(self) -> float:
+        return sum(program.cpu_seconds() for program in self.programs)
+
     async def setting(self, name: str, size: int) -> assignments.Setting:
         return await self.database.run(assignments.set_for_new_class, name, size)
 
@@ -142,10 +150,10 @@ async def run(options: Namespace) -> Report:
             async with _fresh_site() as site:
                 results[name] = await play(site, options, report)
     report.figures["rush"] = results
-    totals = ["students", "acknowledged", "lost", "errors", "files_each"]
+    totals = ["students", "acknowledged", "lost", "errors", "files_each", "cpu_seconds"]
     report.add_table(
-        "Rush: answers, and the static files that each browser fetched",
-        ["Scenario", "Students", "Answers", "Lost", "Errors", "Files"],
+        "Rush: answers, each browser's static files, and the CPU of server and database",
+        ["Scenario", "Students", "Answers", "Lost", "Errors", "Files", "CPU s"],
         [(name, *(result[key] for key in totals)) for name, result in results.items()],
     )
     report.add_table(
@@ -175,27 +183,32 @@ async def _arriving(site: _Site, options: Namespace, report: Report) -> dict[str
     year = Year(site.stack, site.url, await site.setting("year", options.starters))
     await working.seat(site.database)
     progress(f"rush: {options.starters:,} sign in and start while {options.working:,} work")
+    used = site.cpu_seconds()
     saves = await working.work_during(year.sign_in_and_start(), save_every=SAVE_EVERY_SECONDS)
     if saves:
         year.waits["a working student's save"] = saves
+    figures = await _figures(site, year, report, cpu_before=used)
     others = await working.account(site.database, report, unexpected=working.errors)
-    figures = await _figures(site, year, report)
     return figures | {name: figures[name] + count for name, count in others.items()}
 
 
 async def _waiting(site: _Site, options: Namespace, report: Report) -> dict[str, Any]:
     year = Year(site.stack, site.url, await site.setting("year", options.starters))
     progress(f"rush: {options.starters:,} wait on the assignment's page, and it opens")
-    await year.wait_and_start(site.database)
-    return await _figures(site, year, report)
+    opens_at = await year.wait(site.database)
+    used = site.cpu_seconds()
+    await year.start_together(opens_at)
+    return await _figures(site, year, report, cpu_before=used)
 
 
-async def _figures(site: _Site, year: Year, report: Report) -> dict[str, Any]:
+async def _figures(site: _Site, year: Year, report: Report, *, cpu_before: float) -> dict[str, Any]:
+    cpu_seconds = round(site.cpu_seconds() - cpu_before, 1)
     await year.answer_once()
     started_at = await site.database.run(audit.starting_times, list(year.seated_at))
     for attempt, seated_at in year.seated_at.items():
         year.waits["clock lost"].append(seated_at - started_at[attempt])
     return await year.account(site.database, report, unexpected=year.errors) | {
         "files_each": max(len(starter.files) for starter in year.starters),
+        "cpu_seconds": cpu_seconds,
         "wait_ms": {name: spread_of(waits) for name, waits in year.waits.items()},
     }

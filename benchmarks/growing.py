@@ -37,7 +37,10 @@ def _copy_bank(exam_id: int, copies: int, stride: int) -> None:
     )
     question, revision = "question + shift", "revision + shift"
     uid = "t.uid || '-' || shift"
-    _copy(Question, "copies ON t.id = question", id=question, revision_id=revision, uid=uid)
+    # Twins must differ in their keys, so a copy of a family is another family.
+    family = "CASE WHEN t.family = '' THEN '' ELSE t.family || '-' || shift END"
+    names = {"uid": uid, "family": family}
+    _copy(Question, "copies ON t.id = question", id=question, revision_id=revision, **names)
     _copy(Revision, "copies ON t.id = revision", id=revision, question_id=question)
     _copy(Tally, "copies ON t.revision_id = revision", revision_id=revision)
     for model in (Option, Question.tags.through):

@@ -1,6 +1,5 @@
 """How Jinja compiles and calls our macros: cheaply, and with no state that threads would share."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,14 +7,12 @@ import markupsafe
 from jinja2 import nodes, runtime
 from jinja2.compiler import CodeGenerator, Frame
 
-_needs_escaping = re.compile("""[&<>"']""").search
-
 
 def escape(value: Any) -> str:
     """For output, which is only joined, so what is safe need not be copied into a `Markup`."""
     if type(value) is int:
         return str(value)
-    if type(value) is str and not _needs_escaping(value):
+    if type(value) is str and value.isalnum():
         return value
     return value.__html__() if hasattr(value, "__html__") else markupsafe.escape(value)
 

@@ -13,10 +13,10 @@ from yarl import URL
 from benchmarks.reporting import Failure
 
 PAGE_TIMEOUT = 120
-# The server closes a connection after 30 idle seconds. A browser that loses that race sends its
+# The server closes a connection after 60 idle seconds. A browser that loses that race sends its
 # request again unseen; this one closes first, so that it never has to hide a failure.
-SERVER_IDLE_SECONDS = 30
-IDLE_SECONDS = SERVER_IDLE_SECONDS - 5
+SERVER_IDLE_SECONDS = 60
+IDLE_SECONDS = SERVER_IDLE_SECONDS - 3
 
 
 class BadResponse(Failure):

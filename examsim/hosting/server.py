@@ -18,12 +18,15 @@ from django.db import connections
 from django.utils.module_loading import import_string
 from granian import Granian
 from granian.constants import Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from examsim.hosting import _receiving, addresses, gateway
 
 # Browsers keep idle connections open, and granian stops accepting at this many.
 MAX_CONNECTIONS = 8192
+# For a request's headers, and so for an idle connection, which then lasts until the next heartbeat.
+_IDLE_SECONDS = 60
 # Less than the ten seconds after which Docker kills a container.
 SECONDS_TO_FINISH = 8
 _CHORES = ("examsim.attempts._uptime.keep_recording", "examsim._lti.courier.keep_making_rounds")
@@ -44,6 +47,7 @@ def run(address: str, port: int, *, on_ready: Callable[[], None]) -> None:
         workers=1 if sys.platform == "win32" else settings.WORKERS,
         backlog=MAX_CONNECTIONS,
         backpressure=MAX_CONNECTIONS,
+        http1_settings=HTTP1Settings(header_read_timeout=1000 * _IDLE_SECONDS),
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=SECONDS_TO_FINISH,

@@ -75,7 +75,7 @@ _ADD = {
 def add_up(study: Study, additions: Sequence[tuple[Encounter, Counts]]) -> bool:
     """False if it added nothing, since `study.tallied` is out of date or the study has gone."""
     new = {str(e.question_id): [e.revision_id, e.response] for e, _ in additions}
-    claim = {"study": study.pk, "new": json.dumps(new)}
+    claim: dict[str, int | str] = {"study": study.pk, "new": json.dumps(new)}
     # Shares are of those who chose something.
     rows = json.dumps(
         [

@@ -1,4 +1,8 @@
-"""A row in each table that release 1.0.0 lacked, so that backups are tested with them all."""
+"""What release 1.0.0 lacked: every kind of question, and a row in each later table."""
+
+import json
+
+from django.apps import apps
 
 from examsim._lti import keys, tickets
 from examsim._lti.models import Platform
@@ -8,9 +12,17 @@ from examsim.accounts.models import AccountEvent, User
 from examsim.attempts.models import Attempt, Uptime
 from examsim.classes.models import Assignment, Trial
 from questions.models import ProblemReport, Submission
+from tests import factories, kinds_of_question
+
+# Worked out from the rest, and again whenever a release has a better way.
+_DERIVED = {"prompt_html", "feedback_html", "renderer", "bank_version", "signature", "standing"}
 
 
 def add_rows(now, text):
+    records = kinds_of_question.every_kind()
+    exam = factories.make_exam("kinds", records=records, length=len(records), partial_credit=True)
+    factories.sit_mock(factories.make_user("kim"), exam, factories.first_right(5), now=now)
+
     teacher, ada, helper = (User.objects.get(username=n) for n in ("teacher", "ada", "invited"))
     assignment = Assignment.objects.get()
     sitting = assignment.attempts.get(student=ada)
@@ -47,3 +59,25 @@ def add_rows(now, text):
     Transcription.objects.create(
         assignment=assignment, member=ada.memberships.get(), summary=text, by=teacher, at=now
     )
+
+
+def columns():
+    """Of each of the site's own tables."""
+    return {
+        model._meta.label: [
+            f.attname for f in model._meta.concrete_fields if f.name not in _DERIVED
+        ]
+        for model in apps.get_models()
+        if model.__module__.startswith(("examsim.", "questions."))
+    }
+
+
+def rows(label, names):
+    """In plain values. When a column is renamed or moves, change how this reads it."""
+    found = apps.get_model(label)._base_manager.values_list(*names)
+    plain = json.loads(json.dumps(list(found), default=_as_text))
+    return sorted(plain, key=lambda row: json.dumps(row, sort_keys=True))
+
+
+def _as_text(value):
+    return bytes(value).hex() if isinstance(value, bytes | memoryview) else str(value)

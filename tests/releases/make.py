@@ -19,7 +19,7 @@ def write(target, scratch):
 
     from examsim.hosting import preparing
     from examsim.hosting.backups import taking
-    from tests.releases import names, sample
+    from tests.releases import _since, names, sample
 
     settings.EXAM_FIXTURES_DIR = scratch / "nothing-shipped"
     preparing.prepare()
@@ -31,6 +31,11 @@ def write(target, scratch):
         cursor.execute("VACUUM INTO %s", [str(target / "examsim.sqlite3")])
     facts = json.dumps(sample.facts(), indent=1, sort_keys=True)
     (target / "facts.json").write_text(f"{facts}\n")
+    tables = {
+        label: {"columns": columns, "rows": _since.rows(label, columns)}
+        for label, columns in _since.columns().items()
+    }
+    (target / "tables.json").write_text(f"{json.dumps(tables)}\n")
     (target / "names.json").write_text(f"{json.dumps(names.surface(), indent=1)}\n")
     connection.close()
 

@@ -19,7 +19,7 @@ from questions._bank import editing
 from questions._content import rendering
 from questions.models import Exam, Question, Revision
 from tests import factories
-from tests.releases import sample
+from tests.releases import _since, sample
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 
@@ -33,6 +33,10 @@ def release(request, settings):
 def assert_whole(release):
     assert schema.is_current()
     assert sample.facts() == json.loads((release / "facts.json").read_text())
+    # Release 1.0.0 kept none.
+    for kept in release.glob("tables.json"):
+        for label, table in json.loads(kept.read_text()).items():
+            assert _since.rows(label, table["columns"]) == table["rows"], label
     assert set(Revision.objects.values_list("renderer", flat=True)) == {rendering.VERSION}
     ada = authenticate(username="ada", password=factories.PASSWORD)
     client = Client()

@@ -1,6 +1,6 @@
 """The backup file: a ZIP archive of a manifest and a file of JSON lines for each table.
 
-The format is public, and every later release must read it: see docs/hosting.md.
+The format is public, and every later release must read it: see docs/reference.md.
 """
 
 import hashlib

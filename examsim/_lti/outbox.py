@@ -2,6 +2,9 @@
 
 Nothing that changes a grade has to say so. `fill` compares the gradebook with what the outbox last
 held, so a finish does no more work, and a new way of changing grades cannot be forgotten.
+
+A grade goes in points, which the LMS scales. A make-up fills its original's column, and an excuse
+empties the cell.
 """
 
 import time

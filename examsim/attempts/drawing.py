@@ -1,4 +1,8 @@
-"""Choose the questions of a form: to the domain weights, and unseen ones first."""
+"""Choose the questions of a form: to the domain weights, and unseen ones first.
+
+Domains share the form by largest remainder. Questions with no domain, or in one of weight 0, take
+their share of the bank. After the unseen questions come those that were seen longest ago.
+"""
 
 import math
 import random

@@ -2,6 +2,8 @@
 
 They are compared part by part, so that a file can mend the wording while a key that was mended
 on the site stays. `Question.imported` holds a digest of each part as a file last gave it.
+
+What a file leaves empty, or has no way to say, stays as the bank has it.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""Where else a paper's questions are, and who has been shown them."""
+"""Where else a paper's questions are, and who has been shown them.
+
+A paper is running from when it is set until it has closed and nobody is working.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -4,13 +4,13 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import select
 from examsim.accounts.models import AccountEvent, User
 from examsim.attempts._audience import open_among
 from examsim.attempts.drawing import mock_format
@@ -20,7 +20,6 @@ from examsim.classes._marking import piles
 from examsim.classes.models import Assistant, Classroom, Member
 from examsim.classes.tasks import tasks_of_student
 from examsim.progress import overview
-from examsim.statements import select
 from questions._bank.pool import pool_of
 from questions.models import Exam, ProblemReport
 
@@ -41,7 +40,7 @@ _NEWS_OF_STUDENT = f"""
 @login_not_required
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    user, exams = request.user, _rows.load(Exam, _EXAMS, [])
+    user, exams = request.user, _raw_sql.load(Exam, _EXAMS, [])
     context = _dashboard(user, exams, timezone.now()) if user.is_authenticated else {}
     begun = [each.exam.pk for each in context.get("overviews", ())]
     others = open_among((exam for exam in exams if exam.pk not in begun), user)
@@ -51,8 +50,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _news(student: User, since: datetime) -> tuple[int, bool, bool, bool]:
     """How many replies there are, and whether to look for account events, classes and ties."""
-    moment = connection.ops.adapt_datetimefield_value(since)
-    [row] = _rows.fetch(
+    moment = _raw_sql.moment(since)
+    [row] = _raw_sql.fetch(
         _NEWS_OF_STUDENT, [student.pk, moment, student.pk, moment, *[student.pk] * 3]
     )
     return row[0], bool(row[1]), bool(row[2]), bool(row[3])

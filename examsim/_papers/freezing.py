@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim._papers.layout import Block
 from examsim._papers.models import Paper
 from questions._bank.pool import Entry, Pool, build_pool
@@ -99,7 +99,7 @@ def stocks_of(blocks: Sequence[Block], pool: Pool) -> dict[int, Pool]:
 
 def unlink_deleted(entries: list[Entry]) -> list[Entry]:
     """A paper outlives its questions, but an attempt can point only at those that remain."""
-    statement = f"{_REMAINING} AND {_rows.is_among('id')}"
-    asked = _rows.listed([entry.question_id for entry in entries])
-    remaining = {pk for (pk,) in _rows.fetch(statement, [asked])}
+    statement = f"{_REMAINING} AND {_raw_sql.is_among('id')}"
+    asked = _raw_sql.listed([entry.question_id for entry in entries])
+    remaining = {pk for (pk,) in _raw_sql.fetch(statement, [asked])}
     return [e if e.question_id in remaining else replace(e, question_id=0) for e in entries]

@@ -10,9 +10,9 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import columns, select
 from examsim.accounts.models import User
-from examsim.statements import columns, select
 
 _SELECT_USER = f"{select(User)} WHERE id = %s"
 _SELECT_SESSION = f"""
@@ -27,7 +27,7 @@ _SELECT_BOTH = f"""
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        now = _raw_sql.moment(timezone.now())
         rows = _first_read(_SELECT_SESSION, [self.session_key, now])
         # Django deals with a key that is unknown or has expired.
         return self.decode(rows[0][0]) if rows else super().load()
@@ -36,11 +36,11 @@ class SessionStore(db.SessionStore):
         """Reads that user too, whether or not the session is theirs."""
         if self.session_key is None or self.accessed:
             return None
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        now = _raw_sql.moment(timezone.now())
         if not (rows := _first_read(_SELECT_BOTH, [self.session_key, now, user_id])):
             return None
         self._session_cache = self.decode(rows[0][-1])
-        return _rows.instances(User, rows)[0]
+        return _raw_sql.instances(User, rows)[0]
 
     def cycle_key(self) -> None:
         """The new key comes with the response's save. Django would write the session twice."""
@@ -54,9 +54,8 @@ class SessionStore(db.SessionStore):
 
     @classmethod
     def clear_expired(cls) -> None:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        with connection.cursor() as cursor:
-            cursor.execute(f"DELETE FROM {Session._meta.db_table} WHERE expire_date < %s", [now])
+        now = _raw_sql.moment(timezone.now())
+        _raw_sql.execute(f"DELETE FROM {Session._meta.db_table} WHERE expire_date < %s", [now])
 
 
 def _first_read(statement: str, values: list[Any]) -> list[Any]:
@@ -66,10 +65,10 @@ def _first_read(statement: str, values: list[Any]) -> list[Any]:
     if is_unchecked and database.connection and not database.in_atomic_block:
         database.health_check_done = True
         try:
-            return _rows.fetch(statement, values)
+            return _raw_sql.fetch(statement, values)
         except (OperationalError, InterfaceError):
             database.close()
-    return _rows.fetch(statement, values)
+    return _raw_sql.fetch(statement, values)
 
 
 class UserBackend(ModelBackend):
@@ -78,5 +77,5 @@ class UserBackend(ModelBackend):
         return user if user and user._may_use_password else None
 
     def get_user(self, user_id: int) -> User | None:
-        found = _rows.load(User, _SELECT_USER, [user_id])
+        found = _raw_sql.load(User, _SELECT_USER, [user_id])
         return next((user for user in found if self.user_can_authenticate(user)), None)

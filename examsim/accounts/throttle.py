@@ -15,6 +15,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from examsim import _raw_sql
 from examsim.accounts._usernames import fold
 from examsim.accounts.models import AccountEvent, SignInTry, User
 
@@ -60,13 +61,9 @@ def bucket_for(request: HttpRequest, username: str) -> str:
 
 def admit(bucket: str, *, now: datetime, account: str = "", most: int | None = None) -> bool:
     """Counts the try before the password is checked, so that parallel guesses gain nothing."""
-    stored = connection.ops.adapt_datetimefield_value
-    with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {_TABLE} WHERE at <= %s", [stored(now - WINDOW)])
-        cursor.execute(_INSERT_TRY, [bucket, account, stored(now)])
-        [(this_try,)] = cursor.fetchall()
-        cursor.execute(_COUNT_TRIES, [bucket, account if most else None])
-        [(from_here, from_anywhere)] = cursor.fetchall()
+    _raw_sql.execute(f"DELETE FROM {_TABLE} WHERE at <= %s", [_raw_sql.moment(now - WINDOW)])
+    [(this_try,)] = _raw_sql.fetch(_INSERT_TRY, [bucket, account, _raw_sql.moment(now)])
+    [(from_here, from_anywhere)] = _raw_sql.fetch(_COUNT_TRIES, [bucket, account if most else None])
     if from_here <= TRIES and from_anywhere <= (most or 0):
         return True
     SignInTry.objects.filter(pk=this_try).delete()

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.attempts.models import Attempt, AttemptItem
 from questions._bank.display import Rendered
 from questions.models import Revision
@@ -43,11 +43,11 @@ def _slot(bank_version: UUID, revision_id: int) -> _Slot:
 
 
 def form_of(attempt: Attempt) -> Form:
-    items = _rows.fetch(_ITEMS, [Attempt._meta.pk.get_db_prep_value(attempt.pk, connection)])
+    items = _raw_sql.fetch(_ITEMS, [Attempt._meta.pk.get_db_prep_value(attempt.pk, connection)])
     slots = {pk: _slot(attempt.exam.bank_version, pk) for pk, *_ in items}
     if missing := [pk for pk, slot in slots.items() if slot.prompt is None]:
-        statement = f"{_PROMPTS} WHERE {_rows.is_among('id')}"
-        for pk, kind, prompt in _rows.fetch(statement, [_rows.listed(missing)]):
+        statement = f"{_PROMPTS} WHERE {_raw_sql.is_among('id')}"
+        for pk, kind, prompt in _raw_sql.fetch(statement, [_raw_sql.listed(missing)]):
             slots[pk].kind, slots[pk].may_have_maths = kind, "maths" in prompt
             # Last, since it tells other threads that the slot is full.
             slots[pk].prompt = json.loads(prompt)

@@ -6,9 +6,9 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 from django.http import Http404
 
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import select
 from examsim.accounts.models import User
-from examsim.statements import select
 from questions.models import Exam
 
 _SELECT_EXAM = f"{select(Exam)} WHERE slug = %s AND NOT hidden"
@@ -31,6 +31,6 @@ def may_study(user: User | AnonymousUser, exam: Exam) -> bool:
 
 
 def open_exam(user: User | AnonymousUser, slug: str) -> Exam:
-    if not (found := open_among(_rows.load(Exam, _SELECT_EXAM, [slug]), user)):
+    if not (found := open_among(_raw_sql.load(Exam, _SELECT_EXAM, [slug]), user)):
         raise Http404
     return found[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
-from examsim import _rows
+from examsim import _raw_sql
 from questions._bank.display import Rendered
 from questions.models import Exam, Revision
 
@@ -30,7 +30,7 @@ def explanations(exam: Exam, revision_ids: Collection[int]) -> dict[int, Rendere
     """By id, for revisions that were asked in the exam."""
     slots = {pk: _slot(exam.bank_version, pk) for pk in revision_ids}
     if missing := [pk for pk, slot in slots.items() if not slot.revision]:
-        statement = f"{_HTML} WHERE {_rows.is_among('id')}"
-        for pk, kind, prompt, feedback in _rows.fetch(statement, [_rows.listed(missing)]):
+        statement = f"{_HTML} WHERE {_raw_sql.is_among('id')}"
+        for pk, kind, prompt, feedback in _raw_sql.fetch(statement, [_raw_sql.listed(missing)]):
             slots[pk].revision = Rendered(kind, json.loads(prompt), json.loads(feedback))
     return {pk: slot.revision for pk, slot in slots.items() if slot.revision}

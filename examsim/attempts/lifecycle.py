@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.accounts.models import User
 from examsim.attempts import drawing, exposure, scoring, sql
 from examsim.attempts._scenarios import together
@@ -73,7 +73,7 @@ def begin(
 
 def _store(attempt: Attempt, rows: Sequence[Sequence[int | str | None]]) -> None:
     """Call inside a transaction."""
-    _rows.insert(attempt)
+    _raw_sql.insert(attempt)
     sql.insert_items(attempt, rows)
 
 
@@ -152,7 +152,7 @@ def close(attempt: Attempt, *, now: datetime) -> None:
         attempt.ending = attempt.ending if attempt.question_count else Ending.DISCARDED
     scoring.rescore(attempt, now=now)
     fields = ["ended_at", "closed_at", "ending", "question_count", "corrections"]
-    _rows.update(attempt, [*fields, *scoring.SCORE_FIELDS])
+    _raw_sql.update(attempt, [*fields, *scoring.SCORE_FIELDS])
 
 
 def mark_reviewed(attempt: Attempt, *, now: datetime) -> None:

@@ -12,12 +12,12 @@ from uuid import UUID
 
 from django.db import connection
 
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import all_but, columns, select
 from examsim.accounts.models import User
 from examsim.attempts import _asking
 from examsim.attempts._marks import COLUMNS
 from examsim.attempts.models import Attempt, AttemptItem, HeldAnswer, Mode, with_assignments
-from examsim.statements import _all_but, columns, select
 from questions._bank.display import Rendered
 from questions.models import Exam
 
@@ -47,7 +47,7 @@ _SAVED = [
 ]
 
 
-def _marks(count: int) -> str:
+def _placeholders(count: int) -> str:
     return ", ".join(["%s"] * count)
 
 
@@ -68,7 +68,7 @@ _SELECT_WITH_EXAM = f"""
     LEFT JOIN {_Assignment._meta.db_table} task ON task.id = attempt.assignment_id
     WHERE attempt.id = %s AND attempt.student_id = %s
 """
-_OVERVIEWED = _all_but(Attempt, "domain_scores", "announcements", "browsers")
+_OVERVIEWED = all_but(Attempt, "domain_scores", "announcements", "browsers")
 _SELECT_OWN = f"{select(Attempt, _OVERVIEWED)} WHERE student_id = %s ORDER BY started_at"
 _SELECT_OPEN_MOCK = f"""
     {select(Attempt)} WHERE student_id = %s AND exam_id = %s AND mode = '{Mode.MOCK}'
@@ -119,13 +119,13 @@ def insert_items(attempt: Attempt, rows: Sequence[Sequence[int | str | None]]) -
             statement = f"{insert} SELECT %s, {cells} FROM jsonb_array_elements(%s::jsonb) item"
             cursor.execute(statement, [attempt_id, json.dumps(rows)])
         else:
-            statement = f"{insert} VALUES ({_marks(width + 1)})"
+            statement = f"{insert} VALUES ({_placeholders(width + 1)})"
             cursor.executemany(statement, [(attempt_id, *row) for row in rows])
 
 
 def last_seen(student_id: int, exam_id: int) -> dict[int, int]:
     as_json = "json_agg" if connection.vendor == "postgresql" else "json_group_array"
-    rows = _rows.fetch(_SEEN_ON_EACH.format(as_json=as_json), [student_id, exam_id])
+    rows = _raw_sql.fetch(_SEEN_ON_EACH.format(as_json=as_json), [student_id, exam_id])
     seen_at: dict[int, datetime] = {}
     for started_at, question_ids in rows:
         seen_at |= dict.fromkeys(json.loads(question_ids or "[]"), started_at)
@@ -139,82 +139,80 @@ def prompts(attempt: Attempt) -> list[tuple[Rendered, str, int]]:
 
 
 def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
-    # SQLite has no row locks, and needs none: its transactions run one at a time.
-    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
-    found = _rows.load(Attempt, _SELECT_ATTEMPT + lock, [stored(attempt_id), student_id])
-    return next(iter(found), None)
+    statement = _raw_sql.locking(_SELECT_ATTEMPT, "FOR NO KEY UPDATE")
+    return _raw_sql.load_first(Attempt, statement, [stored(attempt_id), student_id])
 
 
 def _unlocked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
     """Only what a heartbeat reads."""
-    found = _rows.load(Attempt, _SELECT_ASKED, [stored(attempt_id), student_id], _ASKED)
-    return next(iter(found), None)
+    return _raw_sql.load_first(Attempt, _SELECT_ASKED, [stored(attempt_id), student_id], _ASKED)
 
 
 def _attempt_being_saved(attempt_id: UUID, student_id: int) -> Attempt | None:
     """Counts one more save, which locks the row."""
-    return next(iter(_rows.load(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id])), None)
+    return _raw_sql.load_first(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id])
 
 
 def _own_attempt(student: User, attempt_id: UUID) -> Attempt | None:
     """With its exam and its assignment."""
-    rows = _rows.fetch(_SELECT_WITH_EXAM, [stored(attempt_id), student.pk])
+    rows = _raw_sql.fetch(_SELECT_WITH_EXAM, [stored(attempt_id), student.pk])
     if not rows:
         return None
     attempt: Attempt
-    attempt, attempt.exam, attempt.assignment = _rows.joined((Attempt, Exam, _Assignment), rows[0])
+    attempt, attempt.exam, attempt.assignment = _raw_sql.joined(
+        (Attempt, Exam, _Assignment), rows[0]
+    )
     attempt.student = student
     return attempt
 
 
 def _open_mock(student: User, exam: Exam) -> Attempt | None:
-    return next(iter(_rows.load(Attempt, _SELECT_OPEN_MOCK, [student.pk, exam.pk])), None)
+    return _raw_sql.load_first(Attempt, _SELECT_OPEN_MOCK, [student.pk, exam.pk])
 
 
 def _marking(attempt: Attempt) -> list[Any]:
     """The domain and `_marks.COLUMNS` of each item that counts."""
-    return _rows.fetch(_MARKING, [stored(attempt.pk), attempt.is_timed])
+    return _raw_sql.fetch(_MARKING, [stored(attempt.pk), attempt.is_timed])
 
 
 def _held_answers(attempt: Attempt) -> list[HeldAnswer]:
-    return _rows.load(HeldAnswer, _SELECT_HELD, [stored(attempt.pk)])
+    return _raw_sql.load(HeldAnswer, _SELECT_HELD, [stored(attempt.pk)])
 
 
 def _late_positions(attempt: Attempt) -> list[int]:
-    return [position for (position,) in _rows.fetch(_LATE_POSITIONS, [stored(attempt.pk)])]
+    return [position for (position,) in _raw_sql.fetch(_LATE_POSITIONS, [stored(attempt.pk)])]
 
 
 def _own_attempts(student: User, known: Iterable[Exam] = ()) -> list[Attempt]:
     """Oldest first, with their exams, which cost a query unless they are `known`."""
-    attempts = _rows.load(Attempt, _SELECT_OWN, [student.pk], _OVERVIEWED)
+    attempts = _raw_sql.load(Attempt, _SELECT_OWN, [student.pk], _OVERVIEWED)
     exams = {exam.pk: exam for exam in known}
     if ids := {attempt.exam_id for attempt in attempts} - exams.keys():
-        statement = f"{_SELECT_EXAMS} WHERE {_rows.is_among('id')}"
-        exams |= {exam.pk: exam for exam in _rows.load(Exam, statement, [_rows.listed(ids)])}
+        statement = f"{_SELECT_EXAMS} WHERE {_raw_sql.is_among('id')}"
+        exams |= {exam.pk: exam for exam in _raw_sql.load(Exam, statement, [_raw_sql.listed(ids)])}
     for attempt in attempts:
         attempt.student, attempt.exam = student, exams[attempt.exam_id]
     return attempts
 
 
 def assignment_attempts(student_id: int) -> list[Attempt]:
-    return with_assignments(_rows.load(Attempt, _SELECT_ASSIGNED, [student_id]))
+    return with_assignments(_raw_sql.load(Attempt, _SELECT_ASSIGNED, [student_id]))
 
 
 def mark_reviewed(attempt: Attempt, now: datetime) -> None:
-    moment = connection.ops.adapt_datetimefield_value(now)
-    with connection.cursor() as cursor:
-        cursor.execute(_MARK_REVIEWED, [moment, moment, stored(attempt.pk)])
+    moment = _raw_sql.moment(now)
+    _raw_sql.execute(_MARK_REVIEWED, [moment, moment, stored(attempt.pk)])
 
 
 def items_at(attempt: Attempt, positions: Collection[int]) -> list[AttemptItem]:
     if not positions:
         return []
-    statement = f"{_SELECT_ITEMS} AND position IN ({_marks(len(positions))})"
-    return _rows.load(AttemptItem, statement, [stored(attempt.pk), *positions])
+    statement = f"{_SELECT_ITEMS} AND position IN ({_placeholders(len(positions))})"
+    return _raw_sql.load(AttemptItem, statement, [stored(attempt.pk), *positions])
 
 
 def seen_items(attempt: Attempt) -> list[AttemptItem]:
-    return _rows.load(AttemptItem, f"{_SELECT_ITEMS} AND seen", [stored(attempt.pk)])
+    return _raw_sql.load(AttemptItem, f"{_SELECT_ITEMS} AND seen", [stored(attempt.pk)])
 
 
 def update_items(items: Iterable[AttemptItem]) -> None:

@@ -1,16 +1,14 @@
-"""The statements that start an assignment, written out for the reason given in `attempts.sql`."""
+"""The statements that start an assignment, written out."""
 
 from datetime import UTC
 
-from django.db import connection
-
-from examsim import _rows
+from examsim import _raw_sql
 from examsim._papers.freezing import Held
 from examsim._papers.models import Paper
+from examsim._raw_sql import columns, select
 from examsim.accounts.models import User
 from examsim.attempts.models import Attempt
 from examsim.classes.models import Assignment, Classroom, Member, Regrade
-from examsim.statements import columns, select
 
 _ASSIGNMENTS, _CLASSES = Assignment._meta.db_table, Classroom._meta.db_table
 _WITH_MEMBER = f"""
@@ -32,16 +30,11 @@ _ATTEMPTS = f"{select(Attempt)} WHERE student_id = %s AND assignment_id = %s ORD
 _RULINGS = f"SELECT 1 FROM {Regrade.reached.through._meta.db_table} WHERE assignment_id = %s"
 
 
-def _locking(statement: str, lock: str) -> str:
-    # SQLite has no row locks, and needs none: its transactions run one at a time.
-    return f"{statement} {lock}" if connection.features.has_select_for_update else statement
-
-
 def assignment_and_member(pk: int, user: User) -> tuple[Assignment | None, Member | None]:
     """With its class. There is no member unless the user is a student of that class."""
-    if pk.bit_length() > 63 or not (rows := _rows.fetch(_WITH_MEMBER, [user.pk, pk])):
+    if pk.bit_length() > 63 or not (rows := _raw_sql.fetch(_WITH_MEMBER, [user.pk, pk])):
         return None, None
-    assignment, classroom, member = _rows.joined((Assignment, Classroom, Member), rows[0])
+    assignment, classroom, member = _raw_sql.joined((Assignment, Classroom, Member), rows[0])
     assignment.classroom = classroom
     if member:
         member.classroom, member.student = classroom, user
@@ -49,9 +42,9 @@ def assignment_and_member(pk: int, user: User) -> tuple[Assignment | None, Membe
 
 
 def locked_member(pk: int) -> Member:
-    if not (found := _rows.load(Member, _locking(_MEMBER, "FOR UPDATE"), [pk])):
+    if not (member := _raw_sql.load_first(Member, _raw_sql.locking(_MEMBER, "FOR UPDATE"), [pk])):
         raise Member.DoesNotExist
-    return found[0]
+    return member
 
 
 def share_if_fixed(assignment: Assignment) -> Held | None:
@@ -59,10 +52,10 @@ def share_if_fixed(assignment: Assignment) -> Held | None:
 
     It takes no lock unless the paper is fixed and the class is running.
     """
-    rows = _rows.fetch(_locking(_WITH_FIXED_PAPER, "FOR SHARE OF task"), [assignment.pk])
+    rows = _raw_sql.fetch(_raw_sql.locking(_WITH_FIXED_PAPER, "FOR SHARE OF task"), [assignment.pk])
     if not rows:
         return None
-    [stored], (*_, paper_id, fixed_at) = _rows.instances(Assignment, rows), rows[0]
+    [stored], (*_, paper_id, fixed_at) = _raw_sql.instances(Assignment, rows), rows[0]
     for field in Assignment._meta.concrete_fields:
         setattr(assignment, field.attname, getattr(stored, field.attname))
     return Held(Paper._meta.pk.to_python(paper_id), fixed_at.replace(tzinfo=UTC))
@@ -70,8 +63,8 @@ def share_if_fixed(assignment: Assignment) -> Held | None:
 
 def attempts_at(assignment: Assignment, student: User) -> list[Attempt]:
     """Oldest first."""
-    return _rows.load(Attempt, _ATTEMPTS, [student.pk, assignment.pk])
+    return _raw_sql.load(Attempt, _ATTEMPTS, [student.pk, assignment.pk])
 
 
 def has_rulings(assignment: Assignment) -> bool:
-    return bool(_rows.fetch(_RULINGS, [assignment.pk]))
+    return bool(_raw_sql.fetch(_RULINGS, [assignment.pk]))

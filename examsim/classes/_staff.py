@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import columns
 from examsim.accounts.models import User
 from examsim.classes.models import Assistant, Classroom, Member
-from examsim.statements import columns
 
 _CLASSES_OF_NOTE = f"""
     SELECT {columns(Classroom, "class")}, tie.role
@@ -31,8 +31,8 @@ def no_ties() -> dict[str, list[Classroom]]:
 
 def for_dashboard(user: User) -> dict[str, list[Classroom]]:
     found = no_ties()
-    rows = _rows.fetch(_CLASSES_OF_NOTE, [user.pk, user.pk])
-    for classroom, (*_, role) in zip(_rows.instances(Classroom, rows), rows, strict=True):
+    rows = _raw_sql.fetch(_CLASSES_OF_NOTE, [user.pk, user.pk])
+    for classroom, (*_, role) in zip(_raw_sql.instances(Classroom, rows), rows, strict=True):
         found[role].append(classroom)
     return found
 

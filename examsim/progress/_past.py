@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.attempts import sql
 from examsim.attempts.models import _OWN_TIMED_MODES, Attempt, AttemptItem
 from questions._bank.pool import whole_pool_of
@@ -42,8 +42,8 @@ class Past:
         self.attempts = attempts
         ids = [sql.stored(attempt.pk) for attempt in attempts]
         own: dict[str, list[PastItem]] = {str(pk): [] for pk in ids}
-        statement = f"{_ITEMS} WHERE {_rows.is_among('attempt_id')}"
-        for row in _rows.fetch(statement, [_rows.listed(ids)]) if ids else ():
+        statement = f"{_ITEMS} WHERE {_raw_sql.is_among('attempt_id')}"
+        for row in _raw_sql.fetch(statement, [_raw_sql.listed(ids)]) if ids else ():
             own[row[0]].append(PastItem._make(row))
         # In the order of `attempts`, and each one's by position.
         self.items = [(a, sorted(own[str(pk)])) for a, pk in zip(attempts, ids, strict=True)]

@@ -1,23 +1,21 @@
-"""What a review, the history and the dashboard read, written out as in `attempts.sql`."""
+"""What a review, the history and the dashboard read, written out."""
 
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import connection
-
-from examsim import _rows
+from examsim import _raw_sql
+from examsim._raw_sql import all_but, columns, select
 from examsim.attempts import sql
 from examsim.attempts._explaining import explanations
 from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode
 from examsim.progress.models import Bookmark, Study, Tally
-from examsim.statements import _all_but, columns, select
 from questions._bank.display import Rendered
 from questions.models import Exam, ProblemReport, Question
 
 _OTHER_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s AND id <> %s"
-_REVIEWED = _all_but(AttemptItem, "stamps")
+_REVIEWED = all_but(AttemptItem, "stamps")
 # A question that has been deleted is known by its revision, negated.
 _ROWS = f"""
     SELECT {columns(AttemptItem, "item", _REVIEWED)},
@@ -46,7 +44,7 @@ _ROWS = f"""
     ORDER BY item.position
 """
 # Only a replay needs what was tallied.
-_OVERVIEWED = _all_but(Study, "tallied")
+_OVERVIEWED = all_but(Study, "tallied")
 _STUDIES = f"{select(Study, _OVERVIEWED)} WHERE student_id = %s"
 _STORE_STANDING = f"UPDATE {Study._meta.db_table} SET standing = %s, signature = %s WHERE id = %s"
 _LISTED = (
@@ -83,9 +81,9 @@ def review_rows(attempt: Attempt, first: int, last: int) -> list[Row]:
     """The items from one position to another."""
     student_id, pk = attempt.student_id, sql.stored(attempt.pk)
     values = [student_id, student_id, pk, student_id, attempt.exam_id, student_id, pk, first, last]
-    statement = _ROWS.format(is_elsewhere=_rows.is_found_by("other.attempt_id", _OTHER_ATTEMPTS))
-    rows, width = _rows.fetch(statement, values), len(_REVIEWED)
-    items = _rows.instances(AttemptItem, rows, _REVIEWED)
+    statement = _ROWS.format(is_elsewhere=_raw_sql.is_found_by("other.attempt_id", _OTHER_ATTEMPTS))
+    rows, width = _raw_sql.fetch(statement, values), len(_REVIEWED)
+    items = _raw_sql.instances(AttemptItem, rows, _REVIEWED)
     revisions = explanations(attempt.exam, {item.revision_id for item in items})
     return [
         _row(item, revisions[item.revision_id], row[width:])
@@ -109,12 +107,11 @@ def _row(item: AttemptItem, revision: Rendered, rest: Sequence[Any]) -> Row:
 
 
 def _studies(student_id: int) -> list[Study]:
-    return _rows.load(Study, _STUDIES, [student_id], _OVERVIEWED)
+    return _raw_sql.load(Study, _STUDIES, [student_id], _OVERVIEWED)
 
 
 def _store_standing(study: Study) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_STORE_STANDING, [json.dumps(study.standing), study.signature, study.pk])
+    _raw_sql.execute(_STORE_STANDING, [json.dumps(study.standing), study.signature, study.pk])
 
 
 def own_tallied(attempt: Attempt) -> dict[int, str]:
@@ -123,17 +120,17 @@ def own_tallied(attempt: Attempt) -> dict[int, str]:
 
 
 def _tallied(student_id: int, exam_id: int) -> dict[str, Any]:
-    rows = _rows.fetch(_TALLIED, [student_id, exam_id])
+    rows = _raw_sql.fetch(_TALLIED, [student_id, exam_id])
     tallied: dict[str, Any] = json.loads(rows[0][0]) if rows else {}
     return tallied
 
 
 def _latest_attempts(student_id: int, modes: Collection[str], count: int) -> list[Attempt]:
     """Newest first, with what a history lists of them."""
-    statement = _LATEST.format(is_of_mode=_rows.is_among("attempt.mode"))
-    rows = _rows.fetch(statement, [student_id, _rows.listed(modes), count])
-    titled = _rows.instances(Exam, list({row[-2:] for row in rows}), ("id", "title"))
-    exams, attempts = {exam.pk: exam for exam in titled}, _rows.instances(Attempt, rows, _LISTED)
+    statement = _LATEST.format(is_of_mode=_raw_sql.is_among("attempt.mode"))
+    rows = _raw_sql.fetch(statement, [student_id, _raw_sql.listed(modes), count])
+    titled = _raw_sql.instances(Exam, list({row[-2:] for row in rows}), ("id", "title"))
+    exams, attempts = {exam.pk: exam for exam in titled}, _raw_sql.instances(Attempt, rows, _LISTED)
     for attempt in attempts:
         attempt.exam = exams[attempt.exam_id]
     return attempts

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.progress._adding_up import add_up
 from examsim.progress.log import Encounter
 from examsim.progress.models import Study, Tally
@@ -18,9 +18,10 @@ NOTHING = rasch.Counts.from_json([])
 def counts_for(revision_ids: Iterable[int]) -> dict[int, rasch.Counts]:
     wanted = set(revision_ids)
     statement = f"""
-        SELECT revision_id, counts FROM {Tally._meta.db_table} WHERE {_rows.is_among("revision_id")}
+        SELECT revision_id, counts FROM {Tally._meta.db_table}
+        WHERE {_raw_sql.is_among("revision_id")}
     """
-    rows = _rows.fetch(statement, [_rows.listed(wanted)])
+    rows = _raw_sql.fetch(statement, [_raw_sql.listed(wanted)])
     parsed = json.loads(f"[{','.join(counts for _, counts in rows)}]")
     stored = {pk: rasch.Counts(*counts) for (pk, _), counts in zip(rows, parsed, strict=True)}
     return dict.fromkeys(wanted, NOTHING) | stored

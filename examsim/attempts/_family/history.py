@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.attempts.models import TIMED_MODES, Attempt, AttemptItem, Ending
 
 _OWN_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s"
@@ -33,7 +33,7 @@ class Meeting(NamedTuple):
 
 
 def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:
-    """Written out, for the reason given in `attempts.sql`. The oldest come first."""
+    """The oldest come first."""
     # Adding 0 rules out the index by question, which holds every student's items.
     statement = f"""
         SELECT item.question_id, attempt.mode, attempt.ending, attempt.reviewed_at IS NOT NULL,
@@ -41,9 +41,9 @@ def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:
             item.revision_id
         FROM {Attempt._meta.db_table} attempt
         JOIN {AttemptItem._meta.db_table} item ON item.attempt_id = attempt.id
-        WHERE attempt.student_id = %s AND {_rows.is_found_by("item.attempt_id", _OWN_ATTEMPTS)}
-            AND {_rows.is_among("item.question_id + 0")}
+        WHERE attempt.student_id = %s AND {_raw_sql.is_found_by("item.attempt_id", _OWN_ATTEMPTS)}
+            AND {_raw_sql.is_among("item.question_id + 0")}
         ORDER BY attempt.started_at, item.position
     """
-    values = [attempt.student_id, attempt.student_id, _rows.listed(twin_ids)]
-    return list(map(Meeting._make, _rows.fetch(statement, values)))
+    values = [attempt.student_id, attempt.student_id, _raw_sql.listed(twin_ids)]
+    return list(map(Meeting._make, _raw_sql.fetch(statement, values)))

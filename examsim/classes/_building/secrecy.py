@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
-from examsim import _rows
+from examsim import _raw_sql
 from examsim.accounts.models import User
 from examsim.attempts.models import GRACE, Attempt, AttemptItem, Mode
 from examsim.classes import _papers, access
@@ -100,11 +100,16 @@ def shown_to_class(assignment: Assignment, among: Collection[int] | None = None)
     students = list(members.values_list("student", flat=True))
     # With "+ 0", the database reads this class's answers, and not the whole site's to a question.
     statement = _SHOWN.format(
-        in_class=_rows.is_among("attempt.student_id"),
-        is_wanted=_rows.is_among("item.question_id + 0"),
+        in_class=_raw_sql.is_among("attempt.student_id"),
+        is_wanted=_raw_sql.is_among("item.question_id + 0"),
     )
-    values = [_rows.listed(students), assignment.pk or 0, Mode.TRIAL.value, _rows.listed(among)]
-    return dict(_rows.fetch(statement, values))
+    values = [
+        _raw_sql.listed(students),
+        assignment.pk or 0,
+        Mode.TRIAL.value,
+        _raw_sql.listed(among),
+    ]
+    return dict(_raw_sql.fetch(statement, values))
 
 
 class Named(NamedTuple):

@@ -1,18 +1,43 @@
-"""Run a statement that is written out: see docs/architecture.md."""
+"""Compose and run the statements that are written out, on either database.
+
+They serve the busiest requests, where the ORM takes longer to compose a query than it takes to run.
+"""
 
 import json
 from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connection, connections, router
-from django.db.models import Model
+from django.db.models import Field, Model
 from django.db.models.base import ModelState
 from django.db.models.expressions import DatabaseDefault
 
-from examsim.statements import _fields_of
-
 _M = TypeVar("_M", bound=Model)
+
+
+def _fields_of(model: type[Model], only: tuple[str, ...]) -> list["Field[Any, Any]"]:
+    """In the model's order. Those that `only` leaves out are deferred, as by the ORM's."""
+    return [field for field in model._meta.concrete_fields if not only or field.name in only]
+
+
+def all_but(model: type[Model], *names: str) -> tuple[str, ...]:
+    return tuple(field.name for field in model._meta.concrete_fields if field.name not in names)
+
+
+def columns(model: type[Model], alias: str, only: tuple[str, ...] = ()) -> str:
+    """By name and not as *, so that a prepared statement outlives a new column."""
+    return ", ".join(f'{alias}."{field.column}"' for field in _fields_of(model, only))
+
+
+def select(model: type[Model], only: tuple[str, ...] = ()) -> str:
+    return f"SELECT {columns(model, 't', only)} FROM {model._meta.db_table} t"
+
+
+def execute(statement: str, values: Sequence[Any]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
 
 
 def fetch(statement: str, values: Sequence[Any]) -> list[Any]:
@@ -24,12 +49,18 @@ def fetch(statement: str, values: Sequence[Any]) -> list[Any]:
 def load(
     model: type[_M], statement: str, values: Sequence[Any], only: tuple[str, ...] = ()
 ) -> list[_M]:
-    """As `raw`, which works out how to read a row anew each time, for `statements.select`."""
+    """As `raw`, which works out how to read a row anew each time, for `select`."""
     return instances(model, fetch(statement, values), only)
 
 
+def load_first(
+    model: type[_M], statement: str, values: Sequence[Any], only: tuple[str, ...] = ()
+) -> _M | None:
+    return next(iter(load(model, statement, values, only)), None)
+
+
 def joined(models: Sequence[type[Model]], row: Sequence[Any]) -> list[Any]:
-    """From the `statements.columns` of each model in turn. None where an outer join found none."""
+    """From the `columns` of each model in turn. None where an outer join found none."""
     found = []
     for model in models:
         fields = model._meta.concrete_fields
@@ -42,7 +73,7 @@ def joined(models: Sequence[type[Model]], row: Sequence[Any]) -> list[Any]:
 def instances(
     model: type[_M], rows: Sequence[Sequence[Any]], only: tuple[str, ...] = ()
 ) -> list[_M]:
-    """Each row begins with `statements.columns`. Whatever follows them is left alone."""
+    """Each row begins with `columns`. Whatever follows them is left alone."""
     alias = router.db_for_read(model)
     database, found = connections[alias], []
     names, converters = _layout(model, only, alias, database.vendor)
@@ -96,6 +127,16 @@ def update(instance: Model, names: Collection[str]) -> None:
     *changes, row = (f'"{field.column}" = %s' for field in fields)
     with database.cursor() as cursor:
         cursor.execute(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {row}", values)
+
+
+def locking(statement: str, lock: str) -> str:
+    # SQLite has no row locks, and needs none: its transactions run one at a time.
+    return f"{statement} {lock}" if connection.features.has_select_for_update else statement
+
+
+def moment(at: datetime) -> Any:
+    """As a parameter."""
+    return connection.ops.adapt_datetimefield_value(at)
 
 
 def is_among(column: str) -> str:

@@ -56,6 +56,16 @@ def test_a_failed_install_is_explained_and_tried_again(clone):
     assert run(clone)[1] == ["base.txt", "-P -m examsim serve"]
 
 
+def test_a_folder_with_an_accent_is_found_in_any_code_page(clone, tmp_path_factory):
+    clone = clone.rename(tmp_path_factory.mktemp("users") / "Álvaro")
+    packages = clone / ".venv" / "Lib" / "site-packages"
+    packages.mkdir(parents=True)
+    pointer = packages / "_editable_impl_examsim.pth"
+    pointer.write_text(f"{clone}\n", "utf-8")
+    run(clone)
+    assert (packages / pointer.read_text("ascii").strip()).resolve() == clone
+
+
 NOT_FOUND = "ERROR: No matching distribution found for psycopg-binary==3.3.11"
 
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 
-from examsim import _macros
+from examsim import _jinja_compiler
 from examsim._links import link
 from examsim.templatetags.formatting import duration
 from examsim.templatetags.icons import icon
@@ -30,8 +30,8 @@ class Unindent(Extension):
 class AttributeEnvironment(Environment):
     """`a.b` is an attribute and nothing else, which spares thousands of calls in each review."""
 
-    code_generator_class = _macros.Compiler
-    context_class = _macros.Context
+    code_generator_class = _jinja_compiler.Compiler
+    context_class = _jinja_compiler.Context
 
 
 def _day(moment: datetime) -> str:

@@ -60,8 +60,8 @@ MIDDLEWARE = [
     "examsim.hosting.middleware.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "examsim.hosting._compression.compress_large_pages",
-    "examsim.hosting._policy.SetPolicy",
+    "examsim.hosting.middleware._compression.compress_large_pages",
+    "examsim.hosting.middleware._policy.SetPolicy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "examsim.hosting.middleware.RefuseBadRequests",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -70,12 +70,12 @@ MIDDLEWARE = [
     "examsim.accounts._recognising.RecogniseUser",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "examsim.hosting._open_pages.refuse_other_accounts",
+    "examsim.hosting.middleware._open_pages.refuse_other_accounts",
     "examsim.accounts.middleware.SignInRequiredMiddleware",
     "examsim.accounts._lent_passwords.KeepToClasswork",
     "examsim.accounts.middleware.personalise",
     "examsim.classes.views._archiving.KeepArchives",
-    "examsim.hosting._open_pages.ReceiveForms",
+    "examsim.hosting.middleware._open_pages.ReceiveForms",
 ]
 
 ROOT_URLCONF = "examsim.urls"

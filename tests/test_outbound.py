@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from examsim import _outbound
-from examsim._addresses import is_protected
+from examsim._outbound import bounded
+from examsim._outbound.addresses import is_protected
 
 
 class Awkward(BaseHTTPRequestHandler):
@@ -58,7 +58,7 @@ def address():
 
 
 def test_a_reply_is_returned_whatever_its_status(address):
-    reply = _outbound.request("GET", f"{address}/agent")
+    reply = bounded.request("GET", f"{address}/agent")
     assert (reply.status_code, reply.text) == (404, "examsim")
 
 
@@ -73,8 +73,8 @@ def test_a_reply_is_returned_whatever_its_status(address):
     ],
 )
 def test_a_reply_past_a_limit_is_given_up(address, path, seconds, cause):
-    with pytest.raises(_outbound.Unreachable, match=cause):
-        _outbound.request("GET", f"{address}/{path}", seconds=seconds)
+    with pytest.raises(bounded.Unreachable, match=cause):
+        bounded.request("GET", f"{address}/{path}", seconds=seconds)
 
 
 def test_only_https_and_loopback_are_protected():

@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 
-from examsim._addresses import is_protected
 from examsim._lti import tickets
 from examsim._lti.models import Platform
 from examsim._lti.vocabulary import own_url
+from examsim._outbound.addresses import is_protected
 from questions.admin.base import SiteAdmin, badge, page, some_names
 
 _ADDRESSES = {

@@ -23,11 +23,11 @@ class Declined(Refusal):
 
 
 def ask(method: str, url: str, **options: Any) -> "Response":
-    from examsim import _outbound
+    from examsim._outbound import bounded
 
     try:
-        reply = _outbound.request(method, url, **options)
-    except _outbound.Unreachable as reason:
+        reply = bounded.request(method, url, **options)
+    except bounded.Unreachable as reason:
         raise Outage(str(reason)) from None
     is_throttled = reply.status_code == HTTPStatus.FORBIDDEN and b"Rate Limit" in reply.content
     if is_throttled or reply.status_code == HTTPStatus.TOO_MANY_REQUESTS:

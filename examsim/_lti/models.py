@@ -2,7 +2,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from examsim._addresses import is_protected
+from examsim._outbound.addresses import is_protected
 from examsim.classes.models import Assignment, Classroom
 
 ID_LENGTH = 255

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from examsim._addresses import is_protected
 from examsim._lti.models import ID_LENGTH, URL_LENGTH
+from examsim._outbound.addresses import is_protected
 
 _SPEC = "https://purl.imsglobal.org/spec"
 CLAIM = f"{_SPEC}/lti/claim/"

@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 from examsim._papers.freezing import paper_of
 from examsim._printing.models import Printing
 from examsim.attempts import drawing
-from examsim.attempts._scenarios import together
+from examsim.attempts._draw_rules.scenarios import together
 from examsim.classes import _papers, regrading
 from examsim.classes._building import composing
 from examsim.classes._regrades import rulings

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
@@ -13,29 +12,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 
-from examsim.accounts import _closing, _lent_passwords, forms, throttle
+from examsim.accounts import _closing, _entry, _lent_passwords, forms, throttle
 from examsim.accounts._mail import ResetLinkForm
 from examsim.accounts._oidc import identities, proof
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
 
-# The session's key for the code of the last join link that was opened.
-INVITED = "invited"
+INVITED = _entry.INVITED
 _SECOND_PRESS = timedelta(minutes=5)
 
 
 def may_sign_up(request: HttpRequest) -> bool:
-    return settings.PASSWORD_SIGNIN == "everyone" and _signup_admits(request)
-
-
-def _signup_admits(request: HttpRequest) -> bool:
-    if settings.SIGNUP != "class-link":
-        return settings.SIGNUP == "open"
-    # Looked up by name, since classes depend on accounts. A replaced link stops working here too.
-    classes = apps.get_model("classes", "Classroom").objects
-    return bool(classes.filter(join_code=request.session.get(INVITED, "")).exists())
+    return settings.PASSWORD_SIGNIN == "everyone" and _entry.admits_new_account(request)
 
 
 def welcome(request: HttpRequest, user: User, destination: str) -> HttpResponse:
@@ -48,9 +37,7 @@ def welcome(request: HttpRequest, user: User, destination: str) -> HttpResponse:
 
 @login_not_required
 def sign_up(request: HttpRequest) -> HttpResponse:
-    wanted = request.GET.get("next", "")
-    safe = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    destination = wanted if safe else "/"
+    destination = _entry.destination_of(request)
     if request.user.is_authenticated:
         return redirect(destination)
     if not may_sign_up(request):

@@ -5,7 +5,8 @@ from typing import Any
 from uuid import UUID
 
 from examsim.accounts.models import User
-from examsim.attempts import _browsers, protocol, saving, sql
+from examsim.attempts import protocol, saving, sql
+from examsim.attempts._room import browsers
 from examsim.attempts.models import Attempt
 
 
@@ -39,4 +40,4 @@ def _undisturbed(student: User, attempt_id: UUID, browser: str, now: datetime) -
     attempt = sql._unlocked_attempt(attempt_id, student.pk)
     if attempt is None or not attempt.is_timed:
         raise Attempt.DoesNotExist
-    return None if attempt.has_expired(now) or _browsers.is_news(attempt, browser) else attempt
+    return None if attempt.has_expired(now) or browsers.is_news(attempt, browser) else attempt

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from examsim.attempts._family.table import FamilyTable
-from examsim.attempts._replies import Told
+from examsim.attempts._family_table import FamilyTable
+from examsim.attempts._notices.replies import Told
 from examsim.attempts.models import Attempt, AttemptItem, Award, Confidence
 from questions._bank import display
 from questions._content.points import ONE_POINT, spell, spell_weight

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from examsim.attempts._scenarios import make_whole
-from examsim.attempts._stock import Stock
+from examsim.attempts._draw_rules.scenarios import make_whole
+from examsim.attempts._draw_rules.stock import Stock
 from examsim.attempts.scores import needed_to_pass
 from questions._bank.pool import Entry, Pool
 from questions._content import kinds

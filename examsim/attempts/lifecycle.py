@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from examsim import _raw_sql
 from examsim.accounts.models import User
 from examsim.attempts import drawing, exposure, scoring, sql
-from examsim.attempts._scenarios import together
+from examsim.attempts._draw_rules.scenarios import together
 from examsim.attempts.models import _OWN_TIMED_MODES, Attempt, AttemptQuerySet, Ending, Mode
 from questions._bank.pool import Entry, Pool, pool_of
 from questions._bank.turns import in_turns

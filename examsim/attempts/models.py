@@ -101,7 +101,7 @@ class Attempt(models.Model):
     corrections = models.JSONField(default=list)
     # The instructor's messages: an id, a text and a time for each.
     announcements = models.JSONField(default=list, db_default=[])
-    # [name, since when] for each that has had it open, the latest last: see `_browsers`.
+    # [name, since when] for each that has had it open, the latest last: see `_room.browsers`.
     browsers = models.JSONField(default=list, db_default=[])
     two_browsers_at = models.DateTimeField(null=True)
     # How many saves it has had. A page that knows of as many has missed nothing.
@@ -272,7 +272,7 @@ class AttemptItem(models.Model):
     flagged = models.BooleanField(db_default=False)
     struck = models.CharField(max_length=26, db_default="")
     note = models.TextField(db_default="")
-    # Ranges of the stem's and the scenario's text: see `_highlights`.
+    # Ranges of the stem's and the scenario's text: see `_room.highlights`.
     highlights = models.TextField(db_default="")
     # The stamp of the change that last set each of those fields, or the confidence.
     stamps = models.JSONField(db_default={})

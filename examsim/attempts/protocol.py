@@ -7,7 +7,7 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
-from examsim.attempts import _late
+from examsim.attempts._room import late_answers
 from examsim.attempts.models import Attempt, AttemptItem
 from examsim.attempts.saving import Change, End, Field, milliseconds
 from questions.models import MAX_FORM_LENGTH
@@ -72,7 +72,7 @@ def _position(number: object) -> int:
 
 def state(attempt: Attempt, items: Iterable[AttemptItem], *, now: datetime) -> dict[str, Any]:
     """What the server holds. Nothing in it depends on a key."""
-    waiting = _late.waiting_positions(attempt)
+    waiting = late_answers.waiting_positions(attempt)
     return {
         "attempt": str(attempt.pk),
         "now": milliseconds(now),

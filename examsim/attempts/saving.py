@@ -13,7 +13,8 @@ from uuid import UUID
 from django.db import transaction
 
 from examsim.accounts.models import User
-from examsim.attempts import _browsers, _highlights, _late, lifecycle, scoring, sql
+from examsim.attempts import lifecycle, scoring, sql
+from examsim.attempts._room import browsers, highlights, late_answers
 from examsim.attempts.models import MAX_NOTE_LENGTH, Attempt, AttemptItem, Confidence, Ending
 from questions.formats.decoding import clean
 
@@ -88,7 +89,7 @@ def save(
     if attempt.has_expired(now):
         lifecycle.close(attempt, now=now)
     if browser is not None:
-        _browsers.hear(attempt, browser, now=now)
+        browsers.hear(attempt, browser, now=now)
     seconds = seconds or {}
     receipt = Receipt(
         attempt, sql.items_at(attempt, {c.position for c in changes} | seconds.keys())
@@ -127,7 +128,7 @@ def _take_after_the_end(
     attempt, items = receipt.attempt, receipt.items
     in_time, is_scored = attempt.takes_answers(now), attempt.ending != Ending.DISCARDED
     last_stamp = milliseconds(attempt.ended_at or now) if is_scored else 0
-    believed = set() if in_time else _late.believed_positions(attempt, items)
+    believed = set() if in_time else late_answers.believed_positions(attempt, items)
     before = [(item.response, item.seen, item.confidence) for item in items]
     held = []
     for item, change in changes:
@@ -135,13 +136,13 @@ def _take_after_the_end(
         counts = in_time or (was_given_in_time and item.position in believed)
         if counts or change.field != Field.RESPONSE:
             _apply(item, change)
-            _late.forget_if_overtaken(item)
+            late_answers.forget_if_overtaken(item)
             continue
-        _late.note(item, str(change.value), change.stamp)
+        late_answers.note(item, str(change.value), change.stamp)
         if was_given_in_time:
             held.append((item.position, str(change.value), change.stamp))
     if attempt.assignment_id:
-        _late.hold(attempt, items, held, now=now)
+        late_answers.hold(attempt, items, held, now=now)
     sql.update_items(items)
     if is_scored and before != [(item.response, item.seen, item.confidence) for item in items]:
         scoring.rescore(attempt, now=now)
@@ -175,7 +176,7 @@ def _stored_value(item: AttemptItem, change: Change) -> str | bool | None:
             return clean(note)
         case Field.CONFIDENCE, str(level) if level in ("", *Confidence.values):
             return level
-        case Field.HIGHLIGHTS, str(ranges) if _highlights.is_valid(ranges):
+        case Field.HIGHLIGHTS, str(ranges) if highlights.is_valid(ranges):
             return ranges
         case Field.STRUCK, str(letters) if item.rules.controls == "choice":
             return item.as_written(letters)

@@ -15,8 +15,8 @@ from django.db import connection
 from examsim import _raw_sql
 from examsim._raw_sql import all_but, columns, select
 from examsim.accounts.models import User
-from examsim.attempts import _asking
 from examsim.attempts._marks import COLUMNS
+from examsim.attempts._rendered import asking
 from examsim.attempts.models import Attempt, AttemptItem, HeldAnswer, Mode, with_assignments
 from questions._bank.display import Rendered
 from questions.models import Exam
@@ -135,7 +135,7 @@ def last_seen(student_id: int, exam_id: int) -> dict[int, int]:
 
 def prompts(attempt: Attempt) -> list[tuple[Rendered, str, int]]:
     """Each item's revision, order of options and number to choose. No key or feedback is read."""
-    return _asking.form_of(attempt).prompts
+    return asking.form_of(attempt).prompts
 
 
 def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:

@@ -14,18 +14,10 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from examsim import arrival
 from examsim.accounts.middleware import SignedInRequest
-from examsim.attempts import (
-    _asking,
-    _browsers,
-    _exchange,
-    _late,
-    access,
-    exposure,
-    lifecycle,
-    protocol,
-    sql,
-)
+from examsim.attempts import _exchange, access, exposure, lifecycle, protocol, sql
 from examsim.attempts._audience import open_exam
+from examsim.attempts._rendered import asking
+from examsim.attempts._room import browsers, late_answers
 from examsim.attempts._timed_sets import is_short_set
 from examsim.attempts.models import MAX_NOTE_LENGTH, Attempt, Confidence, Ending
 from questions._bank import display
@@ -53,12 +45,12 @@ def room(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     attempt = access.own_attempt(request.user, attempt_id, now=now)
     if not (attempt.is_open and attempt.is_timed):
         return redirect(attempt)
-    browser = _browsers.identify(request) if attempt.assignment_id else ""
+    browser = browsers.identify(request) if attempt.assignment_id else ""
     if browser:
-        if not _browsers.is_admitted(attempt, browser):
+        if not browsers.is_admitted(attempt, browser):
             return redirect("access_code", attempt_id)
-        _browsers.admit(attempt, browser, now=now)
-    form = _asking.form_of(attempt)
+        browsers.admit(attempt, browser, now=now)
+    form = asking.form_of(attempt)
     seen = sql.seen_items(attempt) if form.is_touched else []
     context = {
         "attempt": attempt,
@@ -70,26 +62,26 @@ def room(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "is_short_set": is_short_set(attempt),
     }
     response = render(request, "attempts/room.html", context)
-    return _browsers.remember(response, browser) if browser else response
+    return browsers.remember(response, browser) if browser else response
 
 
 def _access_code(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """For a browser other than the one that started the attempt."""
-    now, browser = timezone.now(), _browsers.identify(request)
+    now, browser = timezone.now(), browsers.identify(request)
     attempt = access.own_attempt(request.user, attempt_id, now=now)
-    if not attempt.is_open or _browsers.is_admitted(attempt, browser):
+    if not attempt.is_open or browsers.is_admitted(attempt, browser):
         return redirect(attempt)
     context: dict[str, object] = {"attempt": attempt}
     if request.method == "POST":
         typed = request.POST.get("access_code", "")
         try:
-            _browsers.check_code(attempt.assignment, request.user, typed, now=now)
-        except _browsers.NeedsCode as reason:
+            browsers.check_code(attempt.assignment, request.user, typed, now=now)
+        except browsers.NeedsCode as reason:
             context["code_error"] = str(reason)
         else:
-            _browsers.admit(attempt, browser, now=now)
-            return _browsers.remember(redirect(attempt), browser)
-    return _browsers.remember(render(request, "attempts/code.html", context), browser)
+            browsers.admit(attempt, browser, now=now)
+            return browsers.remember(redirect(attempt), browser)
+    return browsers.remember(render(request, "attempts/code.html", context), browser)
 
 
 @login_not_required
@@ -109,11 +101,11 @@ def sync(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         get_token(request)
         return HttpResponse(status=204)
     try:
-        message, browser = protocol.parse(request.POST), _browsers.named_by(request)
+        message, browser = protocol.parse(request.POST), browsers.named_by(request)
         reply = _exchange.reply_to(message, request.user, attempt_id, browser=browser, now=now)
     except protocol.BadMessage as error:
         return HttpResponse(str(error), content_type="text/plain", status=error.status)
-    except _browsers.NeedsCode:
+    except browsers.NeedsCode:
         return HttpResponse(status=HTTPStatus.LOCKED)
     except Attempt.DoesNotExist:
         raise Http404 from None
@@ -142,7 +134,7 @@ def result(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "shows_answers": attempt.shows_answers(now),
         "explained": exposure.explained_positions(attempt, now=now),
         "domains": sorted(attempt.domains, key=lambda domain: domain[1].percent),
-        "late": _late.account_of(attempt),
+        "late": late_answers.account_of(attempt),
     }
     return render(request, "attempts/result.html", context)
 

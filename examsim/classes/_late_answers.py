@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from examsim.accounts.models import User
-from examsim.attempts import _late, _uptime, lifecycle, scoring, sql
+from examsim.attempts import lifecycle, scoring, sql
+from examsim.attempts._room import late_answers, uptime
 from examsim.attempts.models import GRACE, Attempt, HeldAnswer, Uptime
 from examsim.classes._grades import Effect, effects_on_grades
 from examsim.classes.models import Assignment, Classroom, Member
@@ -92,7 +93,7 @@ def preview(assignment: Assignment, *, now: datetime) -> list[Case]:
     """Those that wait or were declined, each with its effect. Nothing is saved."""
     by_attempt = _uncounted(_held(assignment).select_related("attempt"))
     for attempt, answers in by_attempt.items():
-        _late.count_in(attempt, answers, now=now)
+        late_answers.count_in(attempt, answers, now=now)
     effects = {effect.member: effect for effect in effects_on_grades(by_attempt)}
     return [
         replace(case, effect=effects.get(case.member)) for case in _cases(assignment, by_attempt)
@@ -105,7 +106,7 @@ def _cases(assignment: Assignment, by_attempt: dict[Attempt, list[HeldAnswer]]) 
     own: defaultdict[int, list[HeldAnswer]] = defaultdict(list)
     for attempt, answers in by_attempt.items():
         own[attempt.student_id] += answers
-    outages = _uptime.outages(min(attempt.started_at for attempt in by_attempt))
+    outages = uptime.outages(min(attempt.started_at for attempt in by_attempt))
     recorded_since = Uptime.objects.aggregate(first=Min("since"))["first"]
     members = Member.by_student(assignment.classroom_id).values()
     found = []
@@ -166,7 +167,7 @@ def _rule(
     attempt: Attempt, answers: list[HeldAnswer], accept: bool, reason: str, by: User, now: datetime
 ) -> None:
     if accept:
-        sql.update_items(_late.count_in(attempt, answers, now=now))
+        sql.update_items(late_answers.count_in(attempt, answers, now=now))
         attempt.save(update_fields=scoring.SCORE_FIELDS)
     for answer in answers:
         answer.state = State.ACCEPTED if accept else State.DECLINED

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from examsim.attempts import _browsers
+from examsim.attempts._room import browsers
 from examsim.classes import _answered
 from examsim.classes._exceptions.narrowing import Narrowing
 from examsim.classes.tasks import Task
@@ -53,7 +53,7 @@ def changes(rows: Sequence[Row], held: Sequence[str]) -> Changes:
 
 def _shown(task: Task) -> list[object]:
     """All that classes/live/row.html reads of a task. It changes only when the row may have."""
-    member, heard_since = task.member, task.now - _browsers.SILENCE
+    member, heard_since = task.member, task.now - browsers.SILENCE
     found: list[object] = [member.label, member.departure, task.is_excused]
     for each in task.attempts:
         if not (clash := each.two_browsers_at):

@@ -12,7 +12,7 @@ from examsim._papers.freezing import Held, paper_of, papers_of, store_paper, unl
 from examsim._papers.layout import Block
 from examsim.accounts.models import User
 from examsim.attempts import drawing, sql
-from examsim.attempts._scenarios import together
+from examsim.attempts._draw_rules.scenarios import together
 from examsim.classes._building import composing
 from examsim.classes._building.parts import parts_of
 from examsim.classes.models import Assignment

@@ -10,7 +10,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, QuerySet
 
 from examsim._papers.freezing import Held, paper_of
-from examsim.attempts import _browsers, lifecycle
+from examsim.attempts import lifecycle
+from examsim.attempts._room import browsers
 from examsim.attempts.models import GRACE, Attempt, Mode
 from examsim.classes import _papers, _sql, _windows, regrading
 from examsim.classes._regrades import rulings
@@ -208,7 +209,7 @@ def _start(
         partial_credit=bool(assignment.partial_credit),
         deadline=task.deadline_for(now) + timedelta(minutes=extra),
         extra_minutes=extra,
-        browsers=_browsers.first(browser, now),
+        browsers=browsers.first(browser, now),
         announcements=[
             each["message"]
             for each in assignment.announcements

@@ -12,9 +12,10 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from examsim import environment
+from examsim._files import written_atomically
 from examsim.classes._deleting import finish_deleting
 from examsim.classes._regrades import remarking
-from examsim.hosting import files, schema
+from examsim.hosting import schema
 from examsim.hosting.models import SiteSecret
 from questions._bank import holdings, revisions, shipping
 
@@ -103,7 +104,7 @@ def refresh_bank() -> None:
 def _copy_sqlite() -> Path:
     path: Path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
     try:
-        with files.written_atomically(path) as partial, closing(sqlite3.connect(partial)) as copy:
+        with written_atomically(path) as partial, closing(sqlite3.connect(partial)) as copy:
             connection.connection.backup(copy)
     except (OSError, sqlite3.Error) as error:
         raise ImproperlyConfigured(

@@ -21,7 +21,8 @@ from granian.constants import Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-from examsim.hosting import _receiving, addresses, gateway
+from examsim.hosting import addresses, gateway
+from examsim.hosting.gateway import _receiving
 
 # Browsers keep idle connections open, and granian stops accepting at this many.
 MAX_CONNECTIONS = 8192
@@ -29,7 +30,10 @@ MAX_CONNECTIONS = 8192
 _IDLE_SECONDS = 60
 # Less than the ten seconds after which Docker kills a container.
 SECONDS_TO_FINISH = 8
-_CHORES = ("examsim.attempts._uptime.keep_recording", "examsim._lti.courier.keep_making_rounds")
+_CHORES = (
+    "examsim.attempts._room.uptime.keep_recording",
+    "examsim._lti.courier.keep_making_rounds",
+)
 
 
 def run(address: str, port: int, *, on_ready: Callable[[], None]) -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from examsim.accounts.models import User
 from examsim.attempts import exposure
-from examsim.attempts._stock import longest_fresh_form
+from examsim.attempts._draw_rules.stock import longest_fresh_form
 from examsim.attempts.drawing import mock_format
 from examsim.attempts.models import Attempt
 from examsim.progress import log, sql, tallies

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
-from examsim.attempts._replies import Told, sight_of, tell
+from examsim.attempts._notices.replies import Told, sight_of, tell
 from examsim.attempts._sight import Sight
 from examsim.attempts.models import Appeal, Attempt, AttemptItem
 from questions.models import ProblemReport

@@ -7,8 +7,8 @@ from django.db import models
 from django.utils import timezone
 
 from examsim._links import link
-from examsim.attempts import _highlights
-from examsim.attempts._replies import reports_of, sight_of, tell
+from examsim.attempts._notices.replies import reports_of, sight_of, tell
+from examsim.attempts._room import highlights
 from examsim.attempts._sight import Sight
 from examsim.attempts.cards import Card, with_awards
 from examsim.attempts.models import Attempt, AttemptItem
@@ -62,7 +62,7 @@ def own_cards(
         cards.append(card)
     add_other_notes(attempt, [c for c, row in zip(cards, rows, strict=True) if row.noted_elsewhere])
     if any(card.item.highlights for card in cards):
-        _highlights.add_to(cards)
+        highlights.add_to(cards)
     return with_awards(cards, attempt)
 
 

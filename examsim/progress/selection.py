@@ -11,7 +11,7 @@ from django.db import models
 
 from examsim.accounts.models import User
 from examsim.attempts import drawing, exposure
-from examsim.attempts._stock import longest_fresh_form
+from examsim.attempts._draw_rules.stock import longest_fresh_form
 from examsim.progress.standing import Standing
 from questions._bank.pool import Pool, pool_of
 from questions.models import Exam

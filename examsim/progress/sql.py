@@ -8,7 +8,7 @@ from typing import Any
 from examsim import _raw_sql
 from examsim._raw_sql import all_but, columns, select
 from examsim.attempts import sql
-from examsim.attempts._explaining import explanations
+from examsim.attempts._rendered.explaining import explanations
 from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode
 from examsim.progress.models import Bookmark, Study, Tally
 from questions._bank.display import Rendered

@@ -22,7 +22,7 @@ from django.utils.http import urlsafe_base64_encode
 from joserfc import jws, jwt
 from joserfc.jwk import RSAKey
 
-from examsim import _outbound
+from examsim._outbound import bounded
 from examsim.accounts._mail import ResetLinkForm
 from examsim.accounts._oidc import failures, identities, issuers, people
 from examsim.accounts._oidc import provider as exchange
@@ -57,7 +57,7 @@ def mock_url():
 def school(mock_url, settings, monkeypatch):
     exchange._client.cache_clear()
     # Generous, for a loaded machine.
-    monkeypatch.setattr(_outbound, "SECONDS", 60)
+    monkeypatch.setattr(bounded, "SECONDS", 60)
     with Provider(mock_url) as provider:
         settings.OIDC_ISSUER = provider.url
         settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "examsim", "hunter2"
@@ -311,7 +311,7 @@ def test_a_broken_provider_gets_a_page_until_it_is_mended(school, client, caplog
 
 @pytest.mark.parametrize("path", [DISCOVERY, TOKEN, KEYS])
 def test_a_reply_that_is_too_long_is_given_up(school, client, caplog, path):
-    school.spoil[path] = lambda reply: reply | {"padding": " " * _outbound.MOST_BYTES}
+    school.spoil[path] = lambda reply: reply | {"padding": " " * bounded.MOST_BYTES}
     assert_failed(go_through(school, client), failures.Silent)
     assert "more than 1,024 KB" in caplog.text
 
@@ -319,12 +319,12 @@ def test_a_reply_that_is_too_long_is_given_up(school, client, caplog, path):
 def test_a_silent_provider_is_given_up_once_for_all_who_were_waiting(school, client, monkeypatch):
     backs = [school.answer(client.get("/accounts/sso/").url, sub="ada") for _ in range(3)]
     arrived = {"examsim.arrived_at": timezone.now()}
-    monkeypatch.setattr(_outbound, "SECONDS", 0.2)
+    monkeypatch.setattr(bounded, "SECONDS", 0.2)
     school.fall_silent(TOKEN)
     for back in backs:
         assert_failed(client.get(back, **arrived), failures.Silent)
     assert len(wait_until(lambda: school.forms_sent_to(TOKEN), "the first request")) == 1
-    monkeypatch.setattr(_outbound, "SECONDS", 60)
+    monkeypatch.setattr(bounded, "SECONDS", 60)
     school.spoil.clear()
     assert go_through(school, client).url == "/"
 

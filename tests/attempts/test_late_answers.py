@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from examsim.attempts import _uptime, lifecycle, saving
+from examsim.attempts import lifecycle, saving
+from examsim.attempts._room import uptime
 from examsim.attempts.models import Attempt
 from examsim.attempts.saving import Change, Field
 from examsim.progress.overview import overview_of
@@ -81,10 +82,10 @@ def test_an_outage_is_a_time_when_no_process_was_up(db):
     def run(*seconds):
         stretch = None
         for second in seconds:
-            stretch = _uptime.record(stretch, now=start + second * SECOND)
+            stretch = uptime.record(stretch, now=start + second * SECOND)
 
     run(0, 5, 10)
     run(2, 7, 12, 17, 80, 85)
     run(100, 105)
-    found = [[(at - start).seconds for at in gap] for gap in _uptime.outages(start)]
+    found = [[(at - start).seconds for at in gap] for gap in uptime.outages(start)]
     assert found == [[17, 80], [85, 100]]

@@ -8,7 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from examsim.accounts import throttle
-from examsim.attempts import _browsers, saving
+from examsim.attempts import saving
+from examsim.attempts._room import browsers
 from examsim.classes import _announcing, roster
 from tests import factories
 from tests.factories import words
@@ -88,7 +89,7 @@ def test_guesses_are_limited_for_each_student_in_any_browser(coded, student, sig
     assert throttle._locked([student], now=timezone.now()) == []
     classmate = roster.join(coded.classroom, factories.make_user("classmate")).student
     assert "Stem of" in start(signed_in(classmate), coded, CODE).text
-    _browsers.check_code(coded, student, CODE, now=timezone.now() + throttle.WINDOW)
+    browsers.check_code(coded, student, CODE, now=timezone.now() + throttle.WINDOW)
 
 
 def test_a_message_comes_with_the_next_receipt_at_no_cost(teacher, assignment, student_client):

@@ -9,7 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from examsim.accounts.models import User
-from examsim.attempts import _browsers, lifecycle
+from examsim.attempts import lifecycle
+from examsim.attempts._room import browsers
 from examsim.attempts.models import Attempt
 from examsim.classes import _archiving, _leaving, assigning, roster
 from examsim.classes._exceptions import allowing
@@ -86,7 +87,7 @@ def test_each_step_of_a_sitting_sends_that_row_alone(teacher, classroom, student
     sends("Changed browser")
     own.update(two_browsers_at=now)
     sends("Open in two browsers")
-    own.update(two_browsers_at=now - _browsers.SILENCE)
+    own.update(two_browsers_at=now - browsers.SILENCE)
     sends("Two browsers at")
     lifecycle.finish(attempt, now=now)
     sends("Awaiting marks")

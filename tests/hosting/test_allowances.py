@@ -8,8 +8,9 @@ from threading import Event
 
 import pytest
 
-from examsim.hosting import _switching, gateway
-from examsim.hosting._allowances import (
+from examsim.hosting import gateway
+from examsim.hosting.gateway import _switching
+from examsim.hosting.gateway._allowances import (
     MOST_IN_A_PERIOD,
     MOST_UNDER_WAY,
     PERIOD_SECONDS,

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.admin import site
 from django.urls import get_resolver
 
-from examsim.hosting import _compression
+from examsim.hosting.middleware import _compression
 from tests import factories
 
 

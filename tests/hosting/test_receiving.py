@@ -5,7 +5,8 @@ from itertools import repeat
 
 import pytest
 
-from examsim.hosting import _receiving, gateway
+from examsim.hosting import gateway
+from examsim.hosting.gateway import _receiving
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 from django.urls import reverse
 
-from examsim.hosting._turns import Lane, Turns, lane_of
+from examsim.hosting.gateway._turns import Lane, Turns, lane_of
 from tests.servers import PATIENCE
 
 ATTEMPT = "0" * 8 + "-0000" * 3 + "-" + "0" * 12

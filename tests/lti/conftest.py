@@ -3,9 +3,9 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
-from examsim import _outbound
 from examsim._lti import keys
 from examsim._lti.models import SigningKey
+from examsim._outbound import bounded
 from tests.lti.lms import INSTRUCTOR, LMS
 from tests.lti.school import School
 
@@ -63,10 +63,10 @@ def teacher(school, assignment, signed_in):
 @pytest.fixture
 def impatient(lms, monkeypatch):
     """Silence is given up on sooner. A real answer has its usual time, for a loaded machine."""
-    ask = _outbound.request
+    ask = bounded.request
 
     def request(method, url, **options):
         silent = tuple(lms.url + path for path, fault in lms.faults.items() if fault == "silence")
         return ask(method, url, **options | ({"seconds": 1} if url.startswith(silent) else {}))
 
-    monkeypatch.setattr(_outbound, "request", request)
+    monkeypatch.setattr(bounded, "request", request)

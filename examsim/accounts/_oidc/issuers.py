@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from examsim._addresses import is_protected
+from examsim._outbound.addresses import is_protected
 
 GOOGLE = "https://accounts.google.com"
 

@@ -15,8 +15,9 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
-from examsim import _outbound, arrival
-from examsim._addresses import is_protected
+from examsim import arrival
+from examsim._outbound import bounded
+from examsim._outbound.addresses import is_protected
 from examsim.accounts._oidc import failures, issuers
 
 LEEWAY_SECONDS = 120
@@ -31,7 +32,7 @@ _states = DjangoIntegration("sso")
 class _Session(OAuth2Session):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _outbound.bound(self)
+        bounded.bound(self)
 
 
 class _Client(DjangoOAuth2App):
@@ -64,7 +65,7 @@ def _asking(request: HttpRequest) -> Iterator[_Client]:
     try:
         _discover(client)
         yield client
-    except _outbound.Unreachable as error:
+    except bounded.Unreachable as error:
         client.unreachable_at = timezone.now()
         raise failures.Silent(str(error)) from error
     except InvalidIDTokenError as error:

@@ -13,12 +13,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_GET
 
+from examsim.accounts import _entry
 from examsim.accounts._oidc import failures, identities, issuers, people, proof
 from examsim.accounts.middleware import SignedInRequest
-from examsim.accounts.views import _signup_admits
 
 logger = logging.getLogger(__name__)
 
@@ -54,14 +53,13 @@ def start(request: HttpRequest) -> HttpResponse:
     """Reached by a link, since the CSP lets no form lead to another site."""
     from examsim.accounts._oidc import provider
 
-    wanted, purpose = request.GET.get("next", ""), request.GET.get("to", "")
+    purpose = request.GET.get("to", "")
     purpose = purpose if purpose in _PAGES else Purpose.SIGN_IN
     if purpose and not request.user.is_authenticated:
         return redirect(_PAGES[Purpose(purpose)])
-    is_safe = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     errand = {
         "to": purpose,
-        "next": wanted if is_safe else "/",
+        "next": _entry.destination_of(request),
         "user": request.user.pk,
         "at": timezone.now().timestamp(),
     }
@@ -105,7 +103,7 @@ def callback(request: Any) -> HttpResponse:
 def _sign_in(request: HttpRequest, person: people.Person, destination: str) -> HttpResponse:
     # Anyone at all can have a Google account, so it vouches for nothing by itself.
     is_vouched_for = settings.OIDC_ISSUER != issuers.GOOGLE or bool(settings.OIDC_DOMAINS)
-    may_make = is_vouched_for or _signup_admits(request)
+    may_make = is_vouched_for or _entry.admits_new_account(request)
     auth.login(request, identities.find_or_make_account(person, may_make=may_make))
     response = redirect(destination)
     response.delete_cookie(_SIGNED_OUT)

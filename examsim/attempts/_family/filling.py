@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from examsim.attempts._explaining import explanations
 from examsim.attempts._family.history import meetings
-from examsim.attempts._family.table import Answered, FamilyTable, Row
+from examsim.attempts._family_table import Answered, FamilyTable, Row
+from examsim.attempts._rendered.explaining import explanations
 from examsim.attempts.cards import Card
 from examsim.attempts.models import Attempt
 from questions._bank.display import ShownOption

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle, scoring
-from examsim.attempts._corrections import add_correction
+from examsim.attempts._notices.corrections import add_correction
 from examsim.attempts.models import Attempt, AttemptItem, Override, Ruling
 from examsim.attempts.scores import Score
 from examsim.classes._grades import Effect, effects_on_grades

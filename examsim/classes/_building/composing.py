@@ -8,7 +8,7 @@ from dataclasses import replace
 from examsim._papers.freezing import narrowed
 from examsim._papers.layout import Block
 from examsim.attempts import drawing
-from examsim.attempts._scenarios import together
+from examsim.attempts._draw_rules.scenarios import together
 from examsim.classes._building.parts import Part, with_scenarios
 from questions._bank.pool import Entry, Pool
 

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from examsim.attempts import scoring
-from examsim.attempts._corrections import add_correction
+from examsim.attempts._notices.corrections import add_correction
 from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode
 from examsim.attempts.scores import Score
 from examsim.classes._regrades import rulings

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.attempts import _room_files
+from examsim.attempts._room import static_files
 from examsim.attempts.saving import milliseconds
 from examsim.classes import _papers, _windows, tasks
 from examsim.classes._exceptions import allowing
@@ -52,7 +52,7 @@ def respond(
         "edition": _edition(task),
         "opens_at": milliseconds(task.window.opens_at),
         "server_time": milliseconds(timezone.now()),
-        "room_files": _room_files.addresses(demands.controls),
+        "room_files": static_files.addresses(demands.controls),
     }
     return _dated(render(request, "classes/briefing.html", context))
 

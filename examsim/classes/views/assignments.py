@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.attempts import _browsers
+from examsim.attempts._room import browsers
 from examsim.classes import (
     _announcing,
     _deleting,
@@ -142,7 +142,7 @@ def _progress(assignment: Assignment, narrowing: Narrowing, now: datetime) -> di
         "late": _late_answers.waiting(assignment),
         "to_mark": sum(task.to_mark for task in found),
         "warnings": _warnings.about_settings(assignment) + _warnings.about_resits(found),
-        "heard_since": now - _browsers.SILENCE,
+        "heard_since": now - browsers.SILENCE,
         "now": now,
     }
 

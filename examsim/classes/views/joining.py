@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.views import INVITED, may_sign_up
-from examsim.attempts import _browsers, lifecycle
+from examsim.attempts import lifecycle
+from examsim.attempts._room import browsers
 from examsim.classes import _leaving, _sql, _staff, access, assigning, forms, roster
 from examsim.classes.models import Classroom
 from examsim.classes.views import _briefing
@@ -66,17 +67,17 @@ def assignment_page(request: SignedInRequest, pk: int) -> HttpResponse:
         raise Http404
     if assignment.makes_up_id and not assignment.allowances.filter(member=member).exists():
         raise Http404
-    browser, code_error = _browsers.identify(request), ""
+    browser, code_error = browsers.identify(request), ""
     if request.method == "POST":
         try:
             typed = request.POST.get("access_code", "")
-            _browsers.check_code(assignment, request.user, typed, now=now)
+            browsers.check_code(assignment, request.user, typed, now=now)
             attempt = assigning.start(
                 member, assignment, now=now, browser=browser, clock=timezone.now
             )
-            _browsers.admit(attempt, browser, now=now)
-            return _browsers.remember(redirect(attempt), browser)
-        except _browsers.NeedsCode as reason:
+            browsers.admit(attempt, browser, now=now)
+            return browsers.remember(redirect(attempt), browser)
+        except browsers.NeedsCode as reason:
             code_error = str(reason)
         except lifecycle.CannotStart as reason:
             messages.error(request, str(reason))
@@ -85,4 +86,4 @@ def assignment_page(request: SignedInRequest, pk: int) -> HttpResponse:
                 return redirect(assignment)
     page = _briefing.respond(request, assignment, member, code_error=code_error, now=now)
     # Named before the start, so that a double click is one browser.
-    return _browsers.remember(page, browser)
+    return browsers.remember(page, browser)

@@ -11,7 +11,8 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Q
 
-from examsim.hosting import files, schema
+from examsim._files import written_atomically
+from examsim.hosting import schema
 from examsim.hosting.backups import archive, tables
 from questions._bank import holdings
 
@@ -27,7 +28,7 @@ _NO_SITE = "There is no site here. Set EXAMSIM_DATA_DIR or DATABASE_URL as the s
 
 def back_up(path: Path, *, now: datetime) -> archive.Manifest:
     _refuse_to_replace(path)
-    with files.written_atomically(path) as partial, archive.create(partial) as file, _snapshot():
+    with written_atomically(path) as partial, archive.create(partial) as file, _snapshot():
         migrations = sorted(map(".".join, schema.applied()))
         if not migrations:
             raise archive.Refused(_NO_SITE)

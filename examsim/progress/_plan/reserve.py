@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from examsim.attempts import drawing
-from examsim.attempts._stock import Stock
+from examsim.attempts._draw_rules.stock import Stock
 from questions._bank.pool import Pool
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from examsim.attempts._family.filling import add_tables
-from examsim.attempts._family.table import Row
+from examsim.attempts._family_table import Row
 from examsim.progress._teaching.met import Meeting, Met
 from questions._bank.pool import Pool, pool_of
 from questions.models import Exam

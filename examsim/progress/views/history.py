@@ -10,7 +10,7 @@ from examsim import spreadsheets
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
-from examsim.attempts._replies import reports_of
+from examsim.attempts._notices.replies import reports_of
 from examsim.attempts.models import _EXAM_MODES, Attempt, Mode, with_assignments
 from examsim.progress import charts, sql
 from examsim.progress._reports import with_links

@@ -8,7 +8,8 @@ from wsgiref.types import WSGIEnvironment
 from django.conf import settings
 from django.http import parse_cookie
 
-from examsim.hosting import _turns, sizes
+from examsim.hosting import sizes
+from examsim.hosting.gateway import _turns
 
 MOST_UNDER_WAY = 32
 PERIOD_SECONDS = 5

@@ -1,3 +1,5 @@
+"""What every request passes through inside Django. `settings.MIDDLEWARE` has the order."""
+
 from django.core.exceptions import BadRequest
 from django.db import DataError
 from django.http import HttpRequest, HttpResponseNotAllowed

@@ -12,8 +12,8 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from examsim import arrival
-from examsim.hosting import _allowances, _switching, _turns
-from examsim.hosting._bodies import Body
+from examsim.hosting.gateway import _allowances, _switching, _turns
+from examsim.hosting.gateway._bodies import Body
 
 # For a WSGI server that calls the gateway itself. `examsim serve` needs none: see _receiving.py.
 RECEIVING_THREADS = 1024

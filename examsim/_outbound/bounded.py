@@ -13,7 +13,7 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from examsim._addresses import is_protected
+from examsim._outbound.addresses import is_protected
 
 SECONDS = 5.0
 MOST_BYTES = 2**20

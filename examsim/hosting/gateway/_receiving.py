@@ -12,7 +12,7 @@ from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 from examsim.hosting import gateway
-from examsim.hosting._bodies import Body
+from examsim.hosting.gateway._bodies import Body
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]

@@ -1,0 +1,1 @@
+"""Talking to other servers: which may be trusted, and for how long and how much."""

@@ -1,0 +1,1 @@
+"""What every draw respects: a scenario stays whole, and a form holds one of each family."""

@@ -1,0 +1,1 @@
+"""The server's side of the exam room: its browsers, files, highlights and late answers."""

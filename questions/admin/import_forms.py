@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from questions import formats
 from questions._content.records import Bank, UnknownColumns
 from questions._transfer import blueprints, importing, matching, pending
-from questions._transfer.importing import _Choice, _Wishes
+from questions._transfer.steps import Choice, Wishes
 from questions.admin.fields import TextField
 from questions.formats import limits
 from questions.models import Exam, ExamQuerySet
@@ -125,13 +125,13 @@ class DestinationForm(forms.Form):
             for step in importing.file_under_exams(name, bank, named=named, default=default)
         ]
 
-    def _wishes(self) -> _Wishes:
+    def _wishes(self) -> Wishes:
         """A field such as `q12` holds the choice for the bank's question 12."""
-        chosen = {name: _Choice(v) for name, v in self.data.items() if v in list(_Choice)}
+        chosen = {name: Choice(v) for name, v in self.data.items() if v in list(Choice)}
         each = {
             int(name[1:]): v for name, v in chosen.items() if re.fullmatch("q[0-9]{1,18}", name)
         }
-        return _Wishes(chosen.get("all"), each)
+        return Wishes(chosen.get("all"), each)
 
     def blueprint_for(self, steps: list[importing.Step]) -> dict[str, Any]:
         """From the files that these steps come from."""

@@ -20,7 +20,7 @@ from questions._bank.revisions import digest_of
 from questions._content.surprises import surprises
 from questions._transfer import blueprints, importing, pending, regrades
 from questions._transfer.exporting import digests_in
-from questions._transfer.importing import Action, Step, _Choice
+from questions._transfer.steps import Action, Choice, Step
 from questions.admin import access, filters, history
 from questions.admin._twins import MOST_LISTED
 from questions.admin.base import page
@@ -43,10 +43,10 @@ _VIEWS: dict[str, tuple[str, Callable[[Step], bool]]] = {
     "skipped": ("Skipped", lambda step: step.action == Action.SKIP),
 }
 _CHOICES = {
-    _Choice.KEEP: "Keep the bank’s",
-    _Choice.TAKE: "Take the changes",
-    _Choice.OVERWRITE: "Undo the later work too",
-    _Choice.ADD: "Add as a new question",
+    Choice.KEEP: "Keep the bank’s",
+    Choice.TAKE: "Take the changes",
+    Choice.OVERWRITE: "Undo the later work too",
+    Choice.ADD: "Add as a new question",
 }
 
 
@@ -132,7 +132,7 @@ def _confirm(request: HttpRequest, kept: PendingImport, form: DestinationForm) -
             {"exam": own[0].exam.pk, **_tally(own), "rekeyed": _rekeyed(own)}
             for own in importing.grouped_by_exam(steps)
         ]
-        outcome[0]["skipped"] += importing._left_out(form.banks.values())
+        outcome[0]["skipped"] += importing._count_skipped(form.banks.values())
         pending.close(kept, outcome)
 
     # A second click takes over from the first, whose page the browser has already given up.
@@ -177,7 +177,7 @@ def _preview(request: HttpRequest, kept: PendingImport, form: DestinationForm) -
     show = show if groups.get(show) else "different" if changed else "all"
     shown = Paginator(groups[show], _QUESTIONS_ON_A_PAGE).get_page(request.GET.get("page"))
     on_page, tally = set(map(id, shown)), _tally(steps)
-    left_out = importing._left_out(banks.values())
+    left_out = importing._count_skipped(banks.values())
 
     def place(name: str, found: Any) -> str:
         parts = [name if len(banks) > 1 else "", banks[name].place_of(found)]
@@ -199,7 +199,7 @@ def _preview(request: HttpRequest, kept: PendingImport, form: DestinationForm) -
         unused=[(place(name, each), each.text) for name, each in unused[:_PROBLEMS_LISTED]],
         unused_count=len(unused),
         changed_count=len(changed),
-        later_work_count=sum(_Choice.OVERWRITE in step.choices for step in changed),
+        later_work_count=sum(Choice.OVERWRITE in step.choices for step in changed),
         rekeyed_count=len(_rekeyed(changed)),
         for_all=wishes.for_all,
         chosen_elsewhere=[
@@ -224,7 +224,7 @@ def _card(kept: PendingImport, step: Step, steps: list[Step]) -> dict[str, Any]:
         waiting = reverse("admin:questions_import_image", args=[kept.pk, digest])
         html = html.replace(f'<img src="/images/{digest}/"', f'<img src="{waiting}"')
     labels = _CHOICES | (
-        {} if _Choice.TAKE in step.choices else {_Choice.OVERWRITE: "Undo the later work"}
+        {} if Choice.TAKE in step.choices else {Choice.OVERWRITE: "Undo the later work"}
     )
     choices = [(choice, labels[choice]) for choice in step.choices]
     return {

@@ -15,6 +15,7 @@ from questions._bank.pool import pool_of
 from questions._bank.revisions import revise
 from questions._content.records import OptionRecord
 from questions._transfer import exporting, importing
+from questions._transfer.steps import Choice, Wishes
 from questions.models import Domain, Exam, Holding, Option, Question, Revision
 from tests import factories
 from tests.factories import record
@@ -183,7 +184,7 @@ def test_an_update_meets_the_question_as_it_is_at_the_end(exam, monkeypatch):
         deleting.delete_questions([second.pk], now=timezone.now())
 
     with once_staged(monkeypatch, meddle):
-        overwrite = importing._Wishes(importing._Choice.OVERWRITE)
+        overwrite = Wishes(Choice.OVERWRITE)
         assert run_import(exam, records, wishes=overwrite) == ["update", "add"]
     assert [exam.questions.get(uid=each.id).as_record() for each in records] == records
 

@@ -15,7 +15,7 @@ from django.utils.text import get_text_list
 from django.views.decorators.http import require_GET, require_POST
 
 from examsim import spreadsheets
-from examsim._printing import entering, responses, table, versions
+from examsim._printing import entering, previewing, responses, table, versions
 from examsim._printing.cells import Given
 from examsim._printing.forms import PickForm, UploadForm
 from examsim._printing.scripts import Script, candidates, stored_scripts
@@ -73,7 +73,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _preview(edition: Edition, members: Sequence[Member], upload: dict[str, Any]) -> dict[str, Any]:
     reading = table.read(upload["file"].read(), edition, members, version=upload["assumed"])
-    found = entering.preview(edition, reading.scripts, now=timezone.now())
+    found = previewing.preview(edition, reading.scripts, now=timezone.now())
     changes = sorted((each for each in found if not each.is_same), key=lambda c: not c.needs_a_look)
     rows = [(c.task.member.pk, c.state, c.script.version, c.script.answers) for c in changes]
     parcel = signing.dumps(rows, salt=_salt(edition), compress=True)

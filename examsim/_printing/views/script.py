@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from examsim._printing import entering, versions
+from examsim._printing import entering, previewing, versions
 from examsim._printing.forms import ScriptForm
 from examsim._printing.models import Transcription
 from examsim._printing.scripts import candidates, state_of, stored_scripts
@@ -60,18 +60,18 @@ def type_in(request: SignedInRequest, pk: int, member_id: int) -> HttpResponse:
 
 def _save(
     request: SignedInRequest, edition: Edition, member: Member, form: ScriptForm
-) -> entering.Change | None:
+) -> previewing.Change | None:
     """Returns the change instead of making it, if it has to be seen first."""
     now, scripts = timezone.now(), {member: form.script}
     code, _, shown = request.POST.get("opened", "").partition(".")
     if code != edition.code:
         raise Refused(f"The paper is now {edition.code}. Check that the script has that code.")
-    (change,) = entering.preview(edition, scripts, now=now)
+    (change,) = previewing.preview(edition, scripts, now=now)
     is_confirmed = request.POST.get("confirmed") == state_of(change.script)
     if change.needs_a_look and not is_confirmed:
         return change
     if entering.enter(edition, scripts, shown={member: shown}, by=request.user, now=now):
-        return entering.preview(edition, scripts, now=now)[0]
+        return previewing.preview(edition, scripts, now=now)[0]
     score = change.attempt.score
     messages.success(
         request, f"Saved for {member}: {'awaiting marks' if score.awaiting else score.summary}."

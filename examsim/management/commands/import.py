@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 from examsim.management import terminal
 from questions import formats
 from questions._transfer import blueprints, importing, regrades
-from questions._transfer.importing import Action, Step, _Choice, _Wishes
+from questions._transfer.steps import Action, Choice, Step, Wishes
 from questions.models import Exam
 
 # Unsaved, with its blueprint.
@@ -47,8 +47,8 @@ class Command(BaseCommand):
 
     def handle(self, *, paths: list[Path], dry_run: bool, **options: Any) -> None:
         banks = terminal.read_question_files(paths, options["encoding"], self.stderr)
-        told = _Choice.OVERWRITE if options["overwrite"] else options["update"] and _Choice.TAKE
-        wishes = _Wishes(told or None)
+        told = Choice.OVERWRITE if options["overwrite"] else options["update"] and Choice.TAKE
+        wishes = Wishes(told or None)
         steps = [] if dry_run else self._import(banks, options["exam"], options["create"], wishes)
         remarks = _remarks(steps)
         if options["json"]:
@@ -70,7 +70,7 @@ class Command(BaseCommand):
         self.stdout.write(terminal.printable(f"{place}: {message}"))
 
     def _import(
-        self, banks: dict[str, formats.Bank], slug: str | None, create: bool, wishes: _Wishes
+        self, banks: dict[str, formats.Bank], slug: str | None, create: bool, wishes: Wishes
     ) -> list[Step]:
         from examsim.hosting.preparing import prepare
 
@@ -153,7 +153,7 @@ def _remarks(steps: list[Step]) -> list[tuple[Step, str]]:
     for step in steps:
         said = list(step.notes)
         for difference in step.differences:
-            is_kept = difference.is_older and step.choice != _Choice.OVERWRITE
+            is_kept = difference.is_older and step.choice != Choice.OVERWRITE
             said.append(f"{difference} The bank’s is later work." if is_kept else str(difference))
         if step.existing and (address := addresses.get(step.existing.pk)):
             said.append(f"Its key has changed, but no grade has. Regrade it at {address}")
@@ -186,7 +186,7 @@ def _dry_summary(banks: dict[str, formats.Bank]) -> str:
 
 def _summary(steps: list[Step], banks: dict[str, formats.Bank]) -> str:
     lines: list[str] = []
-    left_out = importing._left_out(banks.values())
+    left_out = importing._count_skipped(banks.values())
     for exam in dict.fromkeys(step.exam for step in steps):
         own = [step for step in steps if step.exam == exam]
         actions = Counter(step.action for step in own)
@@ -196,8 +196,8 @@ def _summary(steps: list[Step], banks: dict[str, formats.Bank]) -> str:
             f"({_count(drafts, 'draft')}), updated {actions[Action.UPDATE]:,}, "
             f"skipped {actions[Action.SKIP] + (0 if lines else left_out):,}."
         )
-    if waiting := sum(_Choice.TAKE in s.choices and s.action == Action.SKIP for s in steps):
+    if waiting := sum(Choice.TAKE in s.choices and s.action == Action.SKIP for s in steps):
         lines.append(f"Add --update to take the changes to {_count(waiting, 'question')}.")
-    if kept := sum(_Choice.OVERWRITE in s.choices and s.choice != _Choice.OVERWRITE for s in steps):
+    if kept := sum(Choice.OVERWRITE in s.choices and s.choice != Choice.OVERWRITE for s in steps):
         lines.append(f"Later work on {_count(kept, 'question')} was kept. --overwrite undoes it.")
     return "\n".join(lines)

@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+from itertools import filterfalse
 
 from django.conf import settings
 from playwright.sync_api import expect
@@ -22,6 +23,12 @@ def bytes_on_the_wire(reply):
     return len(reply.body) + sum(len(f"{name}: {value}\r\n") for name, value in reply.headers)
 
 
+def is_for_the_offline_copy(request):
+    """That is made once the room is open, and may or may not have been begun."""
+    wanted_as = request.headers["Sec-Fetch-Dest"]
+    return request.method == "GET" and wanted_as in ("empty", "serviceworker")
+
+
 def test_a_cold_page_of_65_shipped_questions_is_light_and_asks_no_third_party(
     student, room_for, server_clock, tmp_path
 ):
@@ -36,7 +43,8 @@ def test_a_cold_page_of_65_shipped_questions_is_light_and_asks_no_third_party(
 
     assert attempt.question_count == 65
     assert [url for url in asked if not url.startswith(f"{room.network.url}/")] == []
-    weight = sum(bytes_on_the_wire(request.reply) for request in room.network.requests)
+    for_the_page = filterfalse(is_for_the_offline_copy, room.network.requests)
+    weight = sum(bytes_on_the_wire(request.reply) for request in for_the_page)
     assert weight <= BUDGET
     policy = dict(room.network.requests[0].reply.headers)["content-security-policy"]
     assert "default-src 'self'" in policy

@@ -35,7 +35,7 @@ def main() -> None:
     except (ImproperlyConfigured, DatabaseError, sqlite3.Error, OSError) as error:
         if "--traceback" in arguments:
             raise
-        sys.exit(f"examsim: {_explained(error)}")
+        sys.exit(f"examsim: {_explain_error(error)}")
 
 
 def _run(arguments: list[str]) -> None:
@@ -56,7 +56,7 @@ def _needs_a_site(command: str = "", *options: str) -> bool:
     return command in _NEED_A_SITE and not {"-h", "--help"}.intersection(options)
 
 
-def _explained(error: Exception) -> str:
+def _explain_error(error: Exception) -> str:
     if isinstance(error, ImproperlyConfigured | OSError):
         return str(error)
     database = settings.DATABASES["default"]

@@ -10,7 +10,7 @@ from django.utils import timezone
 from examsim._lti import tickets
 from examsim.accounts.models import User
 from examsim.classes import _copying, access
-from examsim.classes._exceptions.forms import check_year
+from examsim.classes._fields import check_year, moment_input
 from examsim.classes.models import Assignment, Classroom
 from questions.models import Exam
 
@@ -38,7 +38,7 @@ class CopyForm(forms.Form):
     opens_at = forms.DateTimeField(
         label="Opens",
         required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        widget=moment_input(),
         validators=[check_year],
         help_text="Blank for now. The closing time moves with it.",
     )

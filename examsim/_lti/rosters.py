@@ -27,7 +27,7 @@ def follow(course: Course, services: Services, *, now: datetime) -> None:
     stored.update(roster_due_at=now + _READ_EVERY)
     try:
         if course.roster_url:
-            _follow_members(course, _listed(course, services), now)
+            _follow_members(course, _fetch_people(course, services), now)
             stored.update(roster_read_at=now)
         if course.columns_url:
             _find_columns(course, services)
@@ -37,7 +37,7 @@ def follow(course: Course, services: Services, *, now: datetime) -> None:
     stored.update(roster_error="")
 
 
-def _listed(course: Course, services: Services) -> dict[str, tuple[Person, Role]]:
+def _fetch_people(course: Course, services: Services) -> dict[str, tuple[Person, Role]]:
     found = {}
     for each in services.members(course):
         school_id = each.get("lis_person_sourcedid")

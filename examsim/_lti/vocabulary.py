@@ -3,10 +3,10 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from examsim._links import origin_of
 from examsim._lti.models import ID_LENGTH, URL_LENGTH
 from examsim._outbound.addresses import is_protected
 
@@ -69,8 +69,7 @@ def origin(url: str) -> str:
 
 
 def own_url(request: HttpRequest, route: str, *arguments: str) -> str:
-    site = settings.SITE_URL or request.build_absolute_uri("/")
-    return site.rstrip("/") + reverse(route, args=arguments)
+    return origin_of(request) + reverse(route, args=arguments)
 
 
 def resource_of(assignment_id: int) -> str:

@@ -21,7 +21,7 @@ _REMAINING = f"""
 _row_of = attrgetter(*(field.name for field in fields(Entry)))
 
 
-class Held(NamedTuple):
+class StoredPaper(NamedTuple):
     """A paper, without the cost of reading it."""
 
     id: UUID
@@ -46,15 +46,15 @@ class _Content(NamedTuple):
     stocks: Mapping[int, Pool]
 
 
-def paper_of(assignment_id: int) -> Held | None:
+def paper_of(assignment_id: int) -> StoredPaper | None:
     found = Paper.objects.filter(assignment=assignment_id).values_list("pk", "fixed_at")
-    return next((Held(*row) for row in found), None)
+    return next((StoredPaper(*row) for row in found), None)
 
 
-def papers_of(assignment_ids: Iterable[int]) -> dict[int, Held]:
+def papers_of(assignment_ids: Iterable[int]) -> dict[int, StoredPaper]:
     found = Paper.objects.filter(assignment__in=assignment_ids)
     rows = found.values_list("assignment", "pk", "fixed_at")
-    return {assignment: Held(pk, fixed_at) for assignment, pk, fixed_at in rows}
+    return {assignment: StoredPaper(pk, fixed_at) for assignment, pk, fixed_at in rows}
 
 
 def store_paper(
@@ -64,7 +64,7 @@ def store_paper(
     *,
     fixed_at: datetime | None,
     blocks: Sequence[Block] = (),
-) -> Held:
+) -> StoredPaper:
     """In place of the assignment's last. Its lock must be held."""
     Paper.objects.filter(assignment=assignment_id).delete()
     paper = Paper.objects.create(
@@ -75,7 +75,7 @@ def store_paper(
         blocks=list(blocks),
         tags={} if fixed_at else pool.by_tag,
     )
-    return Held(paper.pk, fixed_at)
+    return StoredPaper(paper.pk, fixed_at)
 
 
 @lru_cache(maxsize=128)
@@ -88,13 +88,15 @@ def _load(paper_id: UUID) -> _Content:
     return _Content(pool, blocks, stocks_of(blocks, pool))
 
 
-def narrowed(pool: Pool, question_ids: Iterable[int]) -> Pool:
+def narrow_pool(pool: Pool, question_ids: Iterable[int]) -> Pool:
     return build_pool(pool.domains, (pool.entries[pk] for pk in question_ids))
 
 
 def stocks_of(blocks: Sequence[Block], pool: Pool) -> dict[int, Pool]:
     """By the index of each block that is drawn for each student."""
-    return {i: narrowed(pool, each.candidates) for i, each in enumerate(blocks) if each.candidates}
+    return {
+        i: narrow_pool(pool, each.candidates) for i, each in enumerate(blocks) if each.candidates
+    }
 
 
 def unlink_deleted(entries: list[Entry]) -> list[Entry]:

@@ -40,10 +40,10 @@ def read(cell: str, place: Place) -> Given:
     if not text:
         return Given()
     if isinstance(kind, Typed):
-        return Given(_typed(text, place, kind))
+        return Given(_read_typed_answer(text, place, kind))
     if text in _DASHES:
         return Given()
-    return Given(_lettered(text, place)) if kind.has_options else _written(text, place)
+    return Given(_read_letters(text, place)) if kind.has_options else _written(text, place)
 
 
 def write(given: Given, place: Place) -> str:
@@ -86,28 +86,28 @@ def lettered_choices(choices: Sequence[str]) -> dict[str, str]:
     return dict(zip(ascii_uppercase, choices, strict=False)) if fits and is_clear else {}
 
 
-def _lettered(text: str, place: Place) -> str:
+def _read_letters(text: str, place: Place) -> str:
     kind, count = place.kind, count_of(place)
     letters = _BETWEEN_LETTERS.sub("", unicodedata.normalize("NFKC", text).upper())
     letters = re.sub("|".join(_DASHES), EMPTY, letters)
     options, used = ascii_uppercase[: len(place.order)], letters.replace(EMPTY, "")
     if not letters or not set(used) <= set(options):
-        raise BadCell(f"{_quoted(text)} is not among the letters A to {options[-1]}.")
+        raise BadCell(f"{_quote(text)} is not among the letters A to {options[-1]}.")
     if isinstance(kind, Slots) and used and len(letters) != count:
-        raise BadCell(f"{_quoted(text)} must have {count} letters, with - for any left empty.")
+        raise BadCell(f"{_quote(text)} must have {count} letters, with - for any left empty.")
     shown = letters if isinstance(kind, Slots) else used
     response = kind.accept(shown, place.order, place.entry.key)
     if len(set(used)) < len(used) and (response is None or isinstance(kind, SelectN)):
-        raise BadCell(f"{_quoted(text)} has a letter twice, and each can be used once.")
+        raise BadCell(f"{_quote(text)} has a letter twice, and each can be used once.")
     if response is None:
         raise BadCell(
-            f"{_quoted(text)} has {len(used)} letters, and the question takes {count}. "
+            f"{_quote(text)} has {len(used)} letters, and the question takes {count}. "
             "If the student marked too many, give - for no answer."
         )
     return response
 
 
-def _typed(text: str, place: Place, kind: Typed) -> str:
+def _read_typed_answer(text: str, place: Place, kind: Typed) -> str:
     parts = typed.parts_of(place.entry.key)
     if text in _DASHES and not any(part.takes(text) for part in parts):
         return ""
@@ -128,7 +128,7 @@ def _split(text: str, count: int) -> list[str]:
         pieces = text.split(";")
     if len(pieces) != count:
         raise BadCell(
-            f"{_quoted(text)} must have {count} answers with | between them, even any left empty."
+            f"{_quote(text)} must have {count} answers with | between them, even any left empty."
         )
     return [piece.replace(r"\|", "|").strip() for piece in pieces]
 
@@ -142,10 +142,10 @@ def _typed_part(text: str, part: typed.Part, choices: Sequence[str]) -> str:
         alike = [choice for choice in choices if choice.casefold() == text.casefold()]
         if chosen := alike[0] if len(alike) == 1 else lettered_choices(choices).get(text.upper()):
             return chosen
-        raise BadCell(f"{_quoted(text)} is not in the blank’s list: {', '.join(choices)}.")
+        raise BadCell(f"{_quote(text)} is not in the blank’s list: {', '.join(choices)}.")
     if part.is_numeric and _DATE.fullmatch(text):
         raise BadCell(
-            f"{_quoted(text)} is a date, which is what a spreadsheet makes of a fraction. "
+            f"{_quote(text)} is a date, which is what a spreadsheet makes of a fraction. "
             "Format the cell as text, and type it again."
         )
     return text
@@ -157,12 +157,12 @@ def _written(text: str, place: Place) -> Given:
     if read_number(text) is not None or not any(map(str.isalpha, text)):
         form = MarksForm({"marks": text}, weight=place.weight)
         if not form.is_valid():
-            raise BadCell(f"{_quoted(text)} cannot be the marks. {form.errors['marks'][0]}")
+            raise BadCell(f"{_quote(text)} cannot be the marks. {form.errors['marks'][0]}")
         return Given(ON_PAPER, form.awarded if place.weight else None)
     if len(text) > written.MAX_LENGTH:
         raise BadCell(f"An answer can have at most {written.MAX_LENGTH:,} characters.")
     return Given(text)
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return f"“{text[:40]}{'…' * (len(text) > 40)}”"

@@ -128,16 +128,18 @@ def _lines(found: Sequence[sheets.Sheet], edition: Edition, reading: Reading) ->
         header = sheet.rows[at]
         prefix = f"“{sheet.name}”, row" if tables[1:] else "Row"
         columns = _columns(header, edition, f"{prefix} {header.number}")
-        reading.ignored += [f"column “{c}”" for c in header.cells if c.strip() and not _named(c)]
+        reading.ignored += [
+            f"column “{c}”" for c in header.cells if c.strip() and not _normalise_heading(c)
+        ]
         width = max(index for index, cell in enumerate(header.cells) if cell.strip()) + 1
         for row in sheet.rows[at + 1 :]:
             texts = [sheets.unguard(cell.strip()) for cell in row.cells] + [""] * width
-            if any(_named(texts[index]) != name for name, index in columns.items()):
+            if any(_normalise_heading(texts[index]) != name for name, index in columns.items()):
                 own = {name: texts[index] for name, index in columns.items()}
                 yield _Line(f"{prefix} {row.number}", own, "".join(texts[width:]))
 
 
-def _named(heading: str) -> str:
+def _normalise_heading(heading: str) -> str:
     plain = re.sub(r"[\W_]", "", heading.casefold())
     number = _QUESTION.fullmatch(plain)
     return f"Q{number[1]}" if number else _HEADINGS.get(plain, "")
@@ -145,7 +147,7 @@ def _named(heading: str) -> str:
 
 def _header_of(sheet: sheets.Sheet) -> int | None:
     for index, row in enumerate(sheet.rows[:_TITLE_ROWS]):
-        names = set(map(_named, row.cells))
+        names = set(map(_normalise_heading, row.cells))
         if names & {_USERNAME, _NAME} and any(name.startswith("Q") for name in names):
             return index
     return None
@@ -153,7 +155,7 @@ def _header_of(sheet: sheets.Sheet) -> int | None:
 
 def _columns(header: sheets.Row, edition: Edition, where: str) -> dict[str, int]:
     columns: dict[str, int] = {}
-    for index, name in enumerate(map(_named, header.cells)):
+    for index, name in enumerate(map(_normalise_heading, header.cells)):
         if name and (first := columns.setdefault(name, index)) != index:
             both = f"“{header.cells[first]}” and “{header.cells[index]}”"
             raise UnreadableFile(f"{where} has two columns for {name}: {both}. Remove one.")

@@ -32,7 +32,10 @@ def lend_password(user: User, *, seal: bool = False) -> str:
     earlier = user.sealed_by or (user.password if seal else "")
     is_reset, seed = user.pk is not None, secrets.token_hex(16)
     user.set_password(password := _password_from(seed))
-    user.lent_seed, user.must_choose_password = f"{seed}:{_keyed('check', seed).hex()}", is_reset
+    user.lent_seed, user.must_choose_password = (
+        f"{seed}:{_derive_key('check', seed).hex()}",
+        is_reset,
+    )
     user.sealed_by = earlier
     return password
 
@@ -40,15 +43,15 @@ def lend_password(user: User, *, seal: bool = False) -> str:
 def lent_password(user: User) -> str | None:
     """None once they have chosen their own, or if the site's secret key has changed."""
     seed, _, check = user.lent_seed.partition(":")
-    return _password_from(seed) if seed and check == _keyed("check", seed).hex() else None
+    return _password_from(seed) if seed and check == _derive_key("check", seed).hex() else None
 
 
-def _keyed(purpose: str, seed: str) -> bytes:
+def _derive_key(purpose: str, seed: str) -> bytes:
     return salted_hmac(f"examsim lent password {purpose}", seed, algorithm="sha256").digest()
 
 
 def _password_from(seed: str) -> str:
-    letters = "".join(ALPHABET[byte % len(ALPHABET)] for byte in _keyed("letters", seed)[:12])
+    letters = "".join(ALPHABET[byte % len(ALPHABET)] for byte in _derive_key("letters", seed)[:12])
     return f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
 
 

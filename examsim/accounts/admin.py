@@ -104,7 +104,9 @@ class UserAdmin(SiteAdmin, auth_admin.UserAdmin):
         # So that the site always keeps an administrator.
         if obj == request.user:
             own = {name: form.base_fields[name] for name in ("role", "is_active")}
-            form.base_fields = form.base_fields | {n: _locked(field) for n, field in own.items()}
+            form.base_fields = form.base_fields | {
+                n: _disable_field(field) for n, field in own.items()
+            }
         return form
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
@@ -153,7 +155,7 @@ class UserAdmin(SiteAdmin, auth_admin.UserAdmin):
         self.message_user(request, "They can try their passwords again now.")
 
 
-def _locked(field: forms.Field) -> forms.Field:
+def _disable_field(field: forms.Field) -> forms.Field:
     # A copy, since a declared field is shared by every form of its class.
     locked = deepcopy(field)
     locked.disabled, locked.help_text = True, "Only another administrator can change this."

@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
 from examsim import _raw_sql
+from examsim.accounts import _cookies
 from examsim.accounts._usernames import fold
 from examsim.accounts.models import AccountEvent, SignInTry, User
 
@@ -75,7 +76,7 @@ def _admit_guess(request: HttpRequest, username: str, *, now: datetime) -> bool:
     return admit(bucket_for(request, username), now=now, account=_digest(fold(username)), most=most)
 
 
-def _locked(users: Iterable[User], *, now: datetime) -> list[User]:
+def _find_locked_out(users: Iterable[User], *, now: datetime) -> list[User]:
     """Those who have used up their tries in some place, or in all places together."""
     tries = SignInTry.objects.filter(at__gt=now - WINDOW).order_by()
     accounts = {
@@ -97,7 +98,7 @@ def unlock(username: str) -> None:
 
 
 def _lift(user: User, *, by: User, now: datetime) -> None:
-    if _locked([user], now=now):
+    if _find_locked_out([user], now=now):
         unlock(user.username)
         AccountEvent.of(user, AccountEvent.Action.UNLOCKED, by=by, now=now).save()
 
@@ -107,8 +108,5 @@ def remember_browser(response: HttpResponse, username: str) -> None:
         _COOKIE,
         secrets.token_urlsafe(16),
         salt=username.casefold(),
-        max_age=timedelta(days=365),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
+        **_cookies.private_for(days=365),
     )

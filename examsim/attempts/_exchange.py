@@ -15,7 +15,7 @@ def reply_to(
 ) -> dict[str, Any]:
     """It holds the items that were sent, or all of them if the page has missed a save."""
     only_asks = not (message.changes or message.seconds or message.end)
-    if only_asks and (attempt := _undisturbed(student, attempt_id, browser, now)):
+    if only_asks and (attempt := _read_without_lock(student, attempt_id, browser, now)):
         receipt, earlier_saves = saving.Receipt(attempt, []), attempt.saves
     else:
         receipt = saving.save(
@@ -35,7 +35,9 @@ def reply_to(
     return protocol.state(receipt.attempt, items, now=now) | {"refused": receipt.refused}
 
 
-def _undisturbed(student: User, attempt_id: UUID, browser: str, now: datetime) -> Attempt | None:
+def _read_without_lock(
+    student: User, attempt_id: UUID, browser: str, now: datetime
+) -> Attempt | None:
     """None if being asked changes it: its time has run out, or another browser had it last."""
     attempt = sql._unlocked_attempt(attempt_id, student.pk)
     if attempt is None or not attempt.is_timed:

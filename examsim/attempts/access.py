@@ -1,6 +1,7 @@
 """Fetch and check in one step, so that no view can do only the first."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -48,9 +49,13 @@ def may_see_image(user: User, digest: str, *, now: datetime) -> bool:
     return _is_on_a_staffed_paper(user, digest)
 
 
+def _assisted_class_ids(user: User) -> Any:
+    """A subquery. An invitation to assist gives no right until it is accepted."""
+    return user.assisting.filter(accepted=True).values("classroom")
+
+
 def _in_staffed_class(user: User) -> Q:
-    assisted = user.assisting.filter(accepted=True).values("classroom")
-    taught = user.taught_classes.values("pk")
+    taught, assisted = user.taught_classes.values("pk"), _assisted_class_ids(user)
     return Q(assignment__classroom__in=taught) | Q(assignment__classroom__in=assisted)
 
 

@@ -24,13 +24,13 @@ def last_seen(student: User, exam: Exam) -> dict[int, int]:
 
 def withheld(student: User, *, now: datetime) -> set[int]:
     """The questions of the student's assignments that are open or not yet released."""
-    return _unreleased(student, now)
+    return _unreleased_questions(student, now)
 
 
 def off_limits(student: User, *, now: datetime) -> set[int]:
     """Not to be practised: what is withheld, and the questions of an open mock or timed set."""
     mocks = student.attempts.open().filter(mode__in=_OWN_TIMED_MODES)
-    return _unreleased(student, now, *mocks)
+    return _unreleased_questions(student, now, *mocks)
 
 
 def explained_positions(attempt: Attempt, *, now: datetime) -> set[int]:
@@ -41,7 +41,7 @@ def explained_positions(attempt: Attempt, *, now: datetime) -> set[int]:
     return {item.position for item in attempt.items.all() if sight.takes_in(attempt, item)}
 
 
-def _unreleased(student: User, now: datetime, *others: Attempt) -> set[int]:
+def _unreleased_questions(student: User, now: datetime, *others: Attempt) -> set[int]:
     attempts = sql.assignment_attempts(student.pk)
     left_out = {pk for each in attempts if each.assignment for pk in each.assignment.unreleased}
     return left_out | _questions_of([*(a for a in attempts if not a.shows_answers(now)), *others])

@@ -50,6 +50,9 @@ class Ending(models.TextChoices):
     DISCARDED = "discarded", "Discarded"
 
 
+_SCORED_ENDINGS = (Ending.STUDENT, Ending.TIME)
+
+
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def open(self) -> Self:
         return self.filter(ended_at=None)
@@ -58,7 +61,7 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         return self.exclude(Q(ending=Ending.DISCARDED) | Q(mode=Mode.TRIAL))
 
     def finished(self) -> Self:
-        return self.filter(ending__in=(Ending.STUDENT, Ending.TIME)).exclude(mode=Mode.TRIAL)
+        return self.filter(ending__in=_SCORED_ENDINGS).exclude(mode=Mode.TRIAL)
 
     def expired(self, now: datetime) -> Self:
         return self.open().filter(deadline__lt=now - GRACE)
@@ -217,7 +220,7 @@ class Attempt(models.Model):
 
     def shows_answers(self, now: datetime) -> bool:
         """Whether its student may see keys and results by question or domain."""
-        if self.is_timed and self.ending not in (Ending.STUDENT, Ending.TIME):
+        if self.is_timed and self.ending not in _SCORED_ENDINGS:
             return False
         return self.assignment is None or self.assignment.is_released(now)
 

@@ -35,7 +35,7 @@ class Correction(TypedDict):
 
 def rescore(attempt: Attempt, *, now: datetime) -> None:
     """Fill in `SCORE_FIELDS`, without saving. In untimed modes only what was answered counts."""
-    rows = sql._marking(attempt)
+    rows = sql._marking_rows(attempt)
     attempt.domain_scores, attempt.awaiting = [], 0
     marks = Counter((domain, mark_of(*marking)) for domain, *marking in rows)
     _add_marks(attempt, ((domain, mark, times) for (domain, mark), times in marks.items()), now)

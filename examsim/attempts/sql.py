@@ -170,7 +170,7 @@ def _open_mock(student: User, exam: Exam) -> Attempt | None:
     return _raw_sql.load_first(Attempt, _SELECT_OPEN_MOCK, [student.pk, exam.pk])
 
 
-def _marking(attempt: Attempt) -> list[Any]:
+def _marking_rows(attempt: Attempt) -> list[Any]:
     """The domain and `_marks.COLUMNS` of each item that counts."""
     return _raw_sql.fetch(_MARKING, [stored(attempt.pk), attempt.is_timed])
 

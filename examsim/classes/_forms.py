@@ -1,12 +1,6 @@
-from typing import Any
-
 from django import forms
 
-
-class Tokens(forms.MultipleChoiceField):
-    def valid_value(self, value: Any) -> bool:
-        """One that matches nothing is only out of date."""
-        return True
+from examsim.classes._fields import Tokens
 
 
 class LateAnswersForm(forms.Form):

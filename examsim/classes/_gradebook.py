@@ -26,6 +26,13 @@ class Entry(NamedTuple):
 Entries = dict[Member, list[Entry]]
 
 
+def columns_of(classroom: Classroom) -> list[Assignment]:
+    """A make-up has no column of its own."""
+    return list(
+        classroom.assignments.filter(makes_up=None, is_draft=False).order_by("opens_at", "pk")
+    )
+
+
 def read(
     classroom: Classroom,
     assignments: Sequence[Assignment],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import prefetch_related_objects
 from django.utils.crypto import salted_hmac
 
-from examsim._papers.freezing import Held, paper_of, papers_of, store_paper, unlink_deleted
+from examsim._papers.freezing import StoredPaper, paper_of, papers_of, store_paper, unlink_deleted
 from examsim._papers.layout import Block
 from examsim.accounts.models import User
 from examsim.attempts import drawing, sql
@@ -35,7 +35,7 @@ def available(assignment: Assignment) -> Pool:
     return _available(assignment, exam, paper_of(assignment.pk or 0))
 
 
-def _available(assignment: Assignment, exam: Exam, lent: Held | None) -> Pool:
+def _available(assignment: Assignment, exam: Exam, lent: StoredPaper | None) -> Pool:
     return lent.pool if lent and not _may_use(assignment, exam) else bank_for(assignment, exam)
 
 
@@ -129,7 +129,7 @@ def plans_of(assignments: Sequence[Assignment], exam_id: int) -> list[Plan]:
     ]
 
 
-def _fixed_plan(assignment: Assignment, paper: Held) -> Plan:
+def _fixed_plan(assignment: Assignment, paper: StoredPaper) -> Plan:
     if paper.blocks:
         return Plan(paper.pool, paper.blocks)
     return _plain(assignment, paper.pool, list(paper.pool.entries))
@@ -169,7 +169,7 @@ def _own_rng(assignment: Assignment) -> random.Random:
     return random.Random(salted_hmac("examsim.paper", str(assignment.pk)).digest())
 
 
-def fix(assignment: Assignment, *, now: datetime, rng: random.Random | None = None) -> Held:
+def fix(assignment: Assignment, *, now: datetime, rng: random.Random | None = None) -> StoredPaper:
     """As the first student starts, with the assignment's lock held."""
     plan = draft_from(assignment, available(assignment))
     form, is_built = [entry.question_id for entry in plan.form], assignment.parts is not None
@@ -193,7 +193,11 @@ def thaw(assignment: Assignment) -> None:
 
 
 def deal(
-    assignment: Assignment, fixed: Held, student: User, dropped: Collection[int], rng: random.Random
+    assignment: Assignment,
+    fixed: StoredPaper,
+    student: User,
+    dropped: Collection[int],
+    rng: random.Random,
 ) -> list[Entry]:
     """One student's questions. A dropped revision is still asked unless another can replace it."""
     pool, paper = fixed.pool, None if assignment.parts is None else fixed

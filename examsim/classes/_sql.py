@@ -3,7 +3,7 @@
 from datetime import UTC
 
 from examsim import _raw_sql
-from examsim._papers.freezing import Held
+from examsim._papers.freezing import StoredPaper
 from examsim._papers.models import Paper
 from examsim._raw_sql import columns, select
 from examsim.accounts.models import User
@@ -47,7 +47,7 @@ def locked_member(pk: int) -> Member:
     return member
 
 
-def share_if_fixed(assignment: Assignment) -> Held | None:
+def share_if_fixed(assignment: Assignment) -> StoredPaper | None:
     """Refresh it under a shared lock, so that a class's starts do not queue behind each other.
 
     It takes no lock unless the paper is fixed and the class is running.
@@ -58,7 +58,7 @@ def share_if_fixed(assignment: Assignment) -> Held | None:
     [stored], (*_, paper_id, fixed_at) = _raw_sql.instances(Assignment, rows), rows[0]
     for field in Assignment._meta.concrete_fields:
         setattr(assignment, field.attname, getattr(stored, field.attname))
-    return Held(Paper._meta.pk.to_python(paper_id), fixed_at.replace(tzinfo=UTC))
+    return StoredPaper(Paper._meta.pk.to_python(paper_id), fixed_at.replace(tzinfo=UTC))
 
 
 def attempts_at(assignment: Assignment, student: User) -> list[Attempt]:

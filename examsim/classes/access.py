@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from examsim.accounts.models import User
-from examsim.classes.models import Assignment, Assistant, Classroom, Member
+from examsim.attempts.access import _assisted_class_ids
+from examsim.classes.models import Assignment, Classroom, Member
 
 
 def taught_classes(user: User) -> QuerySet[Classroom]:
@@ -32,7 +33,7 @@ def taught_assignment(user: User, pk: int) -> Assignment:
 
 
 def _staffed_classes(user: User) -> QuerySet[Classroom]:
-    assisted = Assistant.objects.filter(user=user, accepted=True).values("classroom")
+    assisted = _assisted_class_ids(user)
     return Classroom.objects.filter(Q(pk__in=taught_classes(user)) | Q(pk__in=assisted))
 
 

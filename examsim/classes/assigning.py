@@ -9,7 +9,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.db.models import Max, QuerySet
 
-from examsim._papers.freezing import Held, paper_of
+from examsim._papers.freezing import StoredPaper, paper_of
 from examsim.attempts import lifecycle
 from examsim.attempts._room import browsers
 from examsim.attempts.models import GRACE, Attempt, Mode
@@ -224,7 +224,7 @@ def _start(
     return attempt
 
 
-def _hold(assignment: Assignment) -> Held | None:
+def _hold(assignment: Assignment) -> StoredPaper | None:
     """Keep edits and regrades out until the start is done. Returns the paper, if it is fixed."""
     if shared := _sql.share_if_fixed(assignment):
         return shared

@@ -7,13 +7,14 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.utils import timezone
 
-from examsim._papers.freezing import narrowed
+from examsim._papers.freezing import narrow_pool
 from examsim.accounts.models import User
 from examsim.attempts.models import Ruling
-from examsim.classes import _papers
+from examsim.classes import _fields, _papers
 from examsim.classes._building import secrecy
 from examsim.classes._building.parts import Part, as_stored, with_scenarios
 from examsim.classes._exceptions import forms as exception_forms
+from examsim.classes._fields import check_year, moment_input
 from examsim.classes._regrades import key_fields
 from examsim.classes._windows import Window
 from examsim.classes.models import Assignment, Classroom, Member
@@ -21,7 +22,7 @@ from questions._forms.guards import NoticesChanges
 from questions.models import Exam, Revision
 
 MAX_NAMES = 200
-YEARS = exception_forms.YEARS
+YEARS = _fields.YEARS
 
 
 class NewClassForm(forms.ModelForm):
@@ -165,10 +166,7 @@ class AssignmentForm(NoticesChanges):
             "holds_scores": "Students see no score until they may see the answers.",
             "instructions": "Students read them before they start.",
         }
-        widgets = {
-            name: forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-            for name in ("opens_at", "closes_at")
-        }
+        widgets = {name: moment_input() for name in ("opens_at", "closes_at")}
 
     def __init__(self, data: Any, *, instance: Assignment, user: User, now: datetime) -> None:
         super().__init__(data, instance=instance)
@@ -183,7 +181,7 @@ class AssignmentForm(NoticesChanges):
             # Checked here, since `clean` would take a 0 for a blank.
             fields[name].validators.append(MinValueValidator(1))
         for name in ("opens_at", "closes_at"):
-            fields[name].validators.append(exception_forms.check_year)
+            fields[name].validators.append(check_year)
         if instance.pk:
             del fields["leave_out"]
         self.sections = exception_forms.SectionWindows(self, instance)
@@ -243,7 +241,9 @@ class AssignmentForm(NoticesChanges):
         instance.left_out = sorted(with_scenarios(pool, exposed))
         if instance.left_out and instance.parts is None:
             part = Part(count)
-            if count > (left := narrowed(pool, part.matches(pool, instance.left_out)).longest_form):
+            if count > (
+                left := narrow_pool(pool, part.matches(pool, instance.left_out)).longest_form
+            ):
                 said = f"Without the questions that you leave out, a paper can have {left}."
                 raise ValidationError({"question_count": said})
             instance.parts = as_stored([part])

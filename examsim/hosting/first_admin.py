@@ -12,12 +12,12 @@ from examsim.hosting.models import SiteSecret
 _NAME = "setup-token"
 
 
-def _needed() -> bool:
+def _lacks_administrator() -> bool:
     return not User.objects.filter(is_superuser=True, is_active=True).exists()
 
 
 def setup_path() -> str | None:
-    if not _needed():
+    if not _lacks_administrator():
         SiteSecret.objects.filter(name=_NAME).delete()
         return None
     token, _ = SiteSecret.objects.get_or_create(
@@ -28,7 +28,9 @@ def setup_path() -> str | None:
 
 def is_valid(token: str) -> bool:
     stored = SiteSecret.objects.filter(name=_NAME).first()
-    return stored is not None and constant_time_compare(stored.value, token) and _needed()
+    return (
+        stored is not None and constant_time_compare(stored.value, token) and _lacks_administrator()
+    )
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from examsim.attempts.cards import Card
-from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode
+from examsim.attempts.models import _SCORED_ENDINGS, Attempt, AttemptItem, Mode
 
 
 def add_other_notes(attempt: Attempt, cards: Sequence[Card]) -> None:
@@ -14,7 +14,7 @@ def add_other_notes(attempt: Attempt, cards: Sequence[Card]) -> None:
     if not cards:
         return
     noted = AttemptItem.objects.filter(
-        Q(answered_at__isnull=False) | Q(attempt__ending__in=(Ending.STUDENT, Ending.TIME)),
+        Q(answered_at__isnull=False) | Q(attempt__ending__in=_SCORED_ENDINGS),
         attempt__student=attempt.student_id,
         question__in=[card.item.question_id for card in cards],
     )

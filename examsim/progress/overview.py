@@ -11,7 +11,7 @@ from django.utils import timezone
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts._audience import open_among
-from examsim.attempts.models import Attempt, Ending, Mode, with_assignments
+from examsim.attempts.models import _SCORED_ENDINGS, Attempt, Ending, Mode, with_assignments
 from examsim.attempts.sql import _own_attempts
 from examsim.progress import charts, standing
 from examsim.progress._plan.steps import Step, next_step
@@ -50,8 +50,7 @@ class Overview:
 
     @cached_property
     def sittings(self) -> list[Attempt]:
-        ended = (Ending.STUDENT, Ending.TIME)
-        return [a for a in self.attempts if a.is_exam and a.ending in ended]
+        return [a for a in self.attempts if a.is_exam and a.ending in _SCORED_ENDINGS]
 
     @cached_property
     def open_mock(self) -> Attempt | None:
@@ -118,8 +117,7 @@ class Overview:
     @cached_property
     def _last_timed(self) -> Attempt | None:
         """Not a diagnostic that was interrupted, which is worth another try and no review."""
-        ended = (Ending.STUDENT, Ending.TIME)
-        timed = [a for a in self.attempts if a.is_timed and a.ending in ended]
+        timed = [a for a in self.attempts if a.is_timed and a.ending in _SCORED_ENDINGS]
         is_one_lapsed_set = [(a.mode, a.ending) for a in timed] == [(Mode.TIMED_SET, Ending.TIME)]
         told_nothing = self.standing.outlook is None and self.standing.evidence < _BARELY_BEGUN
         return timed[-1] if timed and not (is_one_lapsed_set and told_nothing) else None

@@ -38,7 +38,7 @@ def read_key(data: bytes, *, encoding: str | None = None) -> dict[str, str]:
     """Each question's letters, by its name."""
     book = sheets.read(data, encoding=encoding)
     sheet, position, question_column, key_column = _key_table(book)
-    with _naming(sheet, book):
+    with _name_sheet_in_errors(sheet, book):
         rows = _below(sheet.rows, position)
         for row in rows:
             _check_width(row, sheet.rows[position])
@@ -54,7 +54,7 @@ def _key_in(rows: list[Row], question_column: int, key_column: int) -> dict[str,
             raise _fault(row, question_column, "The question has no name.")
         if (first := first_rows.setdefault(_identity(question), row.number)) != row.number:
             raise _fault(row, question_column, f"“{question}” is also in row {first}.")
-        key[question] = _keyed(row, key_column, question)
+        key[question] = _read_key_cell(row, key_column, question)
     if not key:
         raise UnreadableFile("There are no questions below the headings.")
     return key
@@ -66,12 +66,12 @@ def read_responses(
     """A row for each student, under headings that name the questions in any order."""
     book = _read_large(data, encoding)
     sheet, position = _response_table(book, questions)
-    with _naming(sheet, book):
+    with _name_sheet_in_errors(sheet, book):
         return _results_in(sheet.rows[position], _below(sheet.rows, position), questions)
 
 
 @contextmanager
-def _naming(sheet: Sheet, book: list[Sheet]) -> Iterator[None]:
+def _name_sheet_in_errors(sheet: Sheet, book: list[Sheet]) -> Iterator[None]:
     """In a workbook of several sheets, a row's number alone is no place."""
     try:
         yield
@@ -196,7 +196,7 @@ def _answer(row: Row, column: int, header: Row) -> str | None:
         ) from None
 
 
-def _keyed(row: Row, column: int, question: str) -> str:
+def _read_key_cell(row: Row, column: int, question: str) -> str:
     with suppress(ValueError):
         if letters := _letters(_cell(row, column)):
             return letters

@@ -1,7 +1,6 @@
 """A revision as one student sees it: options in their order, lettered as shown."""
 
 import html
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -14,13 +13,11 @@ from questions._content import kinds
 from questions._content.kinds.base import Kind, Verdict
 from questions._content.kinds.blanks import DRAWN
 from questions._content.kinds.choice import SelectN
+from questions._content.plain_text import name_formulas_and_figures
 from questions._content.points import ONE_POINT, spell_weight
 from questions.models import Revision
 
 _LONGEST_IN_A_LIST = 36
-_NAMED = re.compile(
-    r'<math[^>]* aria-label="([^"]+)".*?</math>|<img[^>]* alt="([^"]+)"[^>]*>', re.S
-)
 
 
 class Rendered(NamedTuple):
@@ -47,7 +44,7 @@ class ShownOption:
     @property
     def words(self) -> str:
         """For a drop-down list, which holds nothing else."""
-        spoken = _NAMED.sub(lambda found: found[1] or found[2], self.text)
+        spoken = name_formulas_and_figures(self.text)
         return " ".join(html.unescape(strip_tags(spoken)).split())
 
     @property

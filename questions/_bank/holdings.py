@@ -82,10 +82,10 @@ def _remove(holding: Holding) -> None:
             size = _REVISIONS_IN_A_TURN if field.model is Revision else _REFERENCES_IN_A_TURN
             for turn in _turns_at(rows, size):
                 with transaction.atomic():
-                    _unlocked(turn).update(**{field.name: None})
+                    _skip_locked_rows(turn).update(**{field.name: None})
     for turn in _turns_at(questions, _QUESTIONS_IN_A_TURN):
         with transaction.atomic():
-            free = _unlocked(turn)
+            free = _skip_locked_rows(turn)
             if not holding.outgoing:
                 Revision.objects.filter(question__in=free).only("pk").delete()
             free.delete()
@@ -106,7 +106,7 @@ def _turns_at(rows: QuerySet[Any], size: int) -> Iterator[QuerySet[Any]]:
         time.sleep(_SECONDS_BEFORE_LOOKING_AGAIN)
 
 
-def _unlocked(rows: QuerySet[Any]) -> QuerySet[Any]:
+def _skip_locked_rows(rows: QuerySet[Any]) -> QuerySet[Any]:
     """A row that a start or a save holds is left for later: waiting for it could deadlock."""
     free = rows.select_for_update(skip_locked=True).order_by().values_list("pk", flat=True)
     unlocked: QuerySet[Any] = rows.model._base_manager.filter(pk__in=list(free))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from questions._content.points import ONE_POINT
 from questions.models import Domain, Exam, Question
 
@@ -115,6 +117,12 @@ def kept_in(exam: Exam) -> frozenset[int]:
     return _load(exam.pk, exam.bank_version, exam.kept_tags).kept
 
 
+def _published_in(exam_id: int) -> QuerySet[Question]:
+    return Question.objects.filter(
+        exam=exam_id, status=Question.Status.PUBLISHED, revision__isnull=False
+    )
+
+
 class _Pools(NamedTuple):
     whole: Pool
     open: Pool
@@ -123,9 +131,7 @@ class _Pools(NamedTuple):
 
 @lru_cache(maxsize=128)
 def _load(exam_id: int, bank_version: uuid.UUID, kept_tags: str) -> _Pools:
-    published = Question.objects.filter(
-        exam=exam_id, status=Question.Status.PUBLISHED, revision__isnull=False
-    )
+    published = _published_in(exam_id)
     columns = (
         *("revision__key", "revision__option_count", "revision__shuffle", "family"),
         *("revision__kind", "revision__weight", "revision__scenario"),

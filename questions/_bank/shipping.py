@@ -30,7 +30,7 @@ def sync(root: Path) -> None:
     """`root` holds a folder for each exam, named by its slug."""
     changed = []
     for folder in sorted(path.parent for path in root.glob(f"*/{BLUEPRINT}")):
-        memory = _remembered(f"{folder.name}/files")
+        memory = _load_memory(f"{folder.name}/files")
         digest = _folder_digest(folder)
         if memory.state != digest:
             changed.append(folder)
@@ -66,12 +66,12 @@ def _folder_digest(folder: Path) -> str:
     )
 
 
-def _remembered(name: str) -> Shipped:
+def _load_memory(name: str) -> Shipped:
     return Shipped.objects.filter(name=name).first() or Shipped(name=name, state={})
 
 
 def _exam(slug: str) -> Exam | None:
-    return Exam.objects.filter(pk=_remembered(f"{slug}/exam").row_id or 0).first()
+    return Exam.objects.filter(pk=_load_memory(f"{slug}/exam").row_id or 0).first()
 
 
 def _sync_exam(exam: Exam, folder: Path, blueprint: dict[str, Any]) -> None:
@@ -104,7 +104,7 @@ def _read(path: Path) -> formats.Bank:
 
 def _sync_row(key: str, model: type[models.Model], fields: dict[str, Any], **identity: Any) -> Any:
     """Merge field by field. Returns the row, or None if it has been deleted."""
-    memory = _remembered(key)
+    memory = _load_memory(key)
     rows = model._default_manager
     if memory.row_id is None:
         row, made = rows.get_or_create(**identity, defaults=fields)
@@ -144,10 +144,14 @@ def _sync_questions(
         memory = memories.pop(prefix + record.id, None)
         if memory is None and record.id not in taken:
             new.append((record, state))
-        elif memory and memory.state != state and (question := _untouched(questions, memory)):
+        elif (
+            memory
+            and memory.state != state
+            and (question := _question_if_unedited(questions, memory))
+        ):
             _apply(question, record, memory, state)
     for memory in memories.values():
-        if question := _untouched(questions, memory):
+        if question := _question_if_unedited(questions, memory):
             withdrawn = replace(question.as_record(), status="retired")
             _apply(question, withdrawn, memory, _question_state(withdrawn, question.domain_id))
     added = editing.add_questions(exam, [record for record, _ in new])
@@ -166,7 +170,7 @@ def _question_state(record: QuestionRecord, domain_id: int | None) -> str:
     return digest_of({name: value for name, value in fields.items() if value} | record.additions())
 
 
-def _untouched(questions: dict[int, Question], memory: Shipped) -> Question | None:
+def _question_if_unedited(questions: dict[int, Question], memory: Shipped) -> Question | None:
     question = questions.get(memory.row_id or 0)
     if question and _question_state(question.as_record(), question.domain_id) == memory.state:
         return question

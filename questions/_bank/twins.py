@@ -8,6 +8,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any, Self
 
+from questions._bank.pool import _published_in
 from questions._content.families import wording
 from questions.models import Exam, Question
 
@@ -69,9 +70,7 @@ def twins_of(exam: Exam) -> Twins:
 
 @lru_cache(maxsize=32)
 def _load(exam_id: int, bank_version: uuid.UUID) -> Twins:
-    published = Question.objects.filter(
-        exam=exam_id, status=Question.Status.PUBLISHED, revision__isnull=False
-    )
+    published = _published_in(exam_id)
     choices = published.filter(kind__in=(Question.Kind.SINGLE, Question.Kind.MULTIPLE))
     rows = choices.exclude(family="").values_list(
         "family", "pk", "revision", "revision__prompt_html", "revision__key", "deciding_fact"

@@ -44,13 +44,15 @@ class Meanwhile:
         self.changes: list[Change] = []
         self.data = data
         rows = {_key(s, row.instance.pk): row for s in formsets for row in s.initial_forms}
-        digests = {key: _digests(_stored(part)) for key, part in ({_OWN: form} | rows).items()}
+        digests = {
+            key: _digests(_stored_values(part)) for key, part in ({_OWN: form} | rows).items()
+        }
         self.marker = json.dumps(digests, separators=(",", ":"))
         posted = data.get(MARKER, "") if data else ""
         self._opened = _read(posted)
         if self._opened and posted != self.marker:
             self.data = data.copy()
-            merged = self._merge_fields(form, _typed(form, data, form.prefix), _OWN)
+            merged = self._merge_fields(form, _typed_values(form, data, form.prefix), _OWN)
             for field in _fields(form):
                 if isinstance(widget := field.field.widget, Rows):
                     widget.put(self.data, field.html_name, json.loads(*merged.pop(field.name)))
@@ -62,7 +64,7 @@ class Meanwhile:
         self, form: Any, typed: Values, key: str, contested: Sequence[str] = ()
     ) -> Values:
         opened, merged = self._opened.get(key, {}), dict(typed)
-        for name, stored in _stored(form).items():
+        for name, stored in _stored_values(form).items():
             if stored == typed[name] or _digest(stored) == opened.get(name):
                 continue
             clashes = _digest(typed[name]) != opened.get(name) or name in contested
@@ -80,7 +82,7 @@ class Meanwhile:
         contested = self._ticks_changed(formset, posted)
         kept = []
         for row in formset.initial_forms:
-            pk, stored = str(row.instance.pk), _stored(row)
+            pk, stored = str(row.instance.pk), _stored_values(row)
             if pk in old:
                 stored = self._merge_fields(row, old.pop(pk), _key(formset, pk), contested)
             elif stored in new:
@@ -157,11 +159,11 @@ def _as_posted(field: forms.BoundField, value: Any) -> list[str]:
     return sorted(filter(None, (text.rstrip().replace("\r\n", "\n") for text in texts)))
 
 
-def _stored(form: Any) -> Values:
+def _stored_values(form: Any) -> Values:
     return {f.name: _as_posted(f, f.field.prepare_value(f.initial)) for f in _fields(form)}
 
 
-def _typed(form: Any, data: QueryDict, prefix: str | None) -> Values:
+def _typed_values(form: Any, data: QueryDict, prefix: str | None) -> Values:
     return {
         f.name: _as_posted(f, f.field.widget.value_from_datadict(data, {}, _name(prefix, f.name)))
         for f in _fields(form)
@@ -175,7 +177,7 @@ def _posted_rows(formset: Any, data: QueryDict) -> Iterator[tuple[str, Values]]:
     for index in range(min(int(total[:9]), formset.absolute_max) if total.isdecimal() else 0):
         prefix = formset.add_prefix(index)
         removal = {"DELETE": ["on"]} if data.get(f"{prefix}-DELETE") else {}
-        yield data.get(f"{prefix}-id", ""), _typed(pattern, data, prefix) | removal
+        yield data.get(f"{prefix}-id", ""), _typed_values(pattern, data, prefix) | removal
 
 
 def _name(prefix: str | None, name: str) -> str:

@@ -108,7 +108,7 @@ def _look_alike(old: str, new: str) -> bool:
     )
 
 
-def dated(
+def mark_older(
     differences: Iterable[Difference],
     *,
     last_said: Mapping[str, str],
@@ -134,7 +134,7 @@ def dated(
     ]
 
 
-def merged(stored: QuestionRecord, record: QuestionRecord, taken: set[str]) -> QuestionRecord:
+def merge_parts(stored: QuestionRecord, record: QuestionRecord, taken: set[str]) -> QuestionRecord:
     """The bank's question with those parts of the file's."""
     members = {part: getattr(record, part) for part in taken - {OPTIONS, KEY, RATIONALES}}
     texts, keys, reasons = (record if p in taken else stored for p in (OPTIONS, KEY, RATIONALES))

@@ -129,7 +129,7 @@ def _compare(matched: Sequence[tuple[Step, Match]]) -> None:
         for pk, content in rows.values_list("question", "content"):
             revisions[pk].append(record_of(content))
         for step, match in batch:
-            step.differences = differences.dated(
+            step.differences = differences.mark_older(
                 step.differences,
                 last_said=matching.last_said(match.question),
                 revisions=revisions[match.question.pk],
@@ -186,7 +186,10 @@ def _decide(step: Step, match: Match, wishes: Wishes) -> None:
     else:
         taken = newer | older if step.choice == Choice.OVERWRITE else newer
         record = _without_its_scenario(step.record, match.stored)
-        step.action, step.result = Action.UPDATE, differences.merged(match.stored, record, taken)
+        step.action, step.result = (
+            Action.UPDATE,
+            differences.merge_parts(match.stored, record, taken),
+        )
         note = f"It updates “{step.record.id if _has_its_id(step) else match.question}”."
         if kept := [m.replace("_", " ") for m in step.unsaid if m in step.result.additions()]:
             note += f" The file cannot say these, so they stay as they are: {', '.join(kept)}."

@@ -8,7 +8,7 @@ from questions._bank.revisions import batches
 from questions.models import Exam, Question
 
 
-def offered(exam: Exam, rekeyed_ids: Sequence[int]) -> list[tuple[Question, str]]:
+def find_regrades(exam: Exam, rekeyed_ids: Sequence[int]) -> list[tuple[Question, str]]:
     """Those that students have met, each with the address of its regrade."""
     found = []
     for batch in batches(rekeyed_ids, 5000):

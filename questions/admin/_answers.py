@@ -78,7 +78,7 @@ class Editor(NamedTuple):
 def _show_ordering(record: QuestionRecord) -> Sequence[Any]:
     reasons = _reasons(record)
     steps = [[text, reasons.get(text.strip(), "")] for text in record.answers]
-    return steps, _unused(record, record.answers)
+    return steps, _unused_options(record, record.answers)
 
 
 def _read_ordering(record: QuestionRecord, steps: list[Row], distractors: list[Row]) -> None:
@@ -89,7 +89,7 @@ def _read_ordering(record: QuestionRecord, steps: list[Row], distractors: list[R
 def _show_matching(record: QuestionRecord) -> Sequence[Any]:
     reasons = _reasons(record)
     pairs = [[prompt, text, reasons.pop(text.strip(), "")] for prompt, text in record.answers]
-    return pairs, _unused(record, [text for _, text in record.answers])
+    return pairs, _unused_options(record, [text for _, text in record.answers])
 
 
 def _read_matching(record: QuestionRecord, pairs: list[Row], extras: list[Row]) -> None:
@@ -105,7 +105,7 @@ def _reasons(record: QuestionRecord) -> dict[str, str]:
     return {option.text.strip(): option.rationale for option in record.options}
 
 
-def _unused(record: QuestionRecord, used: Sequence[str]) -> list[Row]:
+def _unused_options(record: QuestionRecord, used: Sequence[str]) -> list[Row]:
     texts = set(map(str.strip, used))
     return [[o.text, o.rationale] for o in record.options if o.text.strip() not in texts]
 

@@ -16,7 +16,7 @@ from questions._content.columns import ROLES, Column
 from questions._transfer import pending
 from questions.admin import access
 from questions.admin.base import page
-from questions.formats import limits
+from questions.admin.import_forms import _check_size
 from questions.models import PendingImport
 
 # Django takes 1,000 fields in a request.
@@ -54,8 +54,7 @@ class ColumnsForm(forms.Form):
                 )
             except formats.UnreadableFile as error:
                 self.add_error(None, f"{name}: {error}")
-        if sum(len(bank.questions) for bank in self.banks.values()) > limits.MAX_QUESTIONS:
-            self.add_error(None, f"Import at most {limits.MAX_QUESTIONS:,} questions at a time.")
+        _check_size(self.banks.values())
 
 
 def columns(request: HttpRequest, pk: int) -> HttpResponse:

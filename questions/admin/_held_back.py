@@ -28,26 +28,30 @@ def reasons_to_hold(questions: Sequence[Question]) -> dict[Question, str]:
     held = {}
     for drafts in batches([q for q in questions if q.status == Question.Status.DRAFT]):
         ids = [draft.pk for draft in drafts]
-        disputes: list[Mapping[Any, str]] = [_regraded(ids), _reported(ids), _doubted(ids)]
+        disputes: list[Mapping[Any, str]] = [
+            _reasons_from_regrades(ids),
+            _reasons_from_reports(ids),
+            _reasons_from_imports(ids),
+        ]
         for draft in drafts:
             if reasons := [found[draft.pk] for found in disputes if draft.pk in found]:
                 held[draft] = " ".join(reasons)
     return held | {q: "It is retired." for q in questions if q.status == Question.Status.RETIRED}
 
 
-def _regraded(ids: Sequence[int]) -> dict[int, str]:
+def _reasons_from_regrades(ids: Sequence[int]) -> dict[int, str]:
     """The last ruling that still stands counts, since a corrected key settles an earlier one."""
     standing = Question.objects.filter(pk__in=ids, regrades__undoes=None, regrades__undoing=None)
     last = dict(standing.order_by("regrades__pk").values_list("pk", "regrades__ruling"))
     return {pk: _RULINGS[ruling] for pk, ruling in last.items() if ruling in _RULINGS}
 
 
-def _reported(ids: Sequence[int]) -> dict[int | None, str]:
+def _reasons_from_reports(ids: Sequence[int]) -> dict[int | None, str]:
     waiting = ProblemReport.objects.filter(question__in=ids, resolved_at=None)
     return {report.question_id: f"A student reports: “{report}”" for report in waiting}
 
 
-def _doubted(ids: Sequence[int]) -> dict[int, str]:
+def _reasons_from_imports(ids: Sequence[int]) -> dict[int, str]:
     """An import's doubt stands until someone changes the key or the status."""
     entries = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(Question), object_id__in=map(str, ids)

@@ -29,7 +29,7 @@ def read_range(value: str, tolerance: str, lowest: str, highest: str) -> list[fl
         margin = _number(_TOLERANCE.sub("", tolerance or "0").removesuffix("%"))
         margin = abs(middle * margin / 100 if tolerance.endswith("%") else margin)
         low, high = middle - margin, middle + margin
-    bounds = [_stored(low), _stored(high)]
+    bounds = [_to_json_number(low), _to_json_number(high)]
     if low == high != Fraction(exactly(bounds[0])):
         raise ValidationError(f"{quote(value or lowest)} has too many digits. Give a tolerance.")
     return bounds
@@ -64,7 +64,7 @@ def _number(text: str) -> Fraction:
     return number
 
 
-def _stored(number: Fraction) -> float:
+def _to_json_number(number: Fraction) -> float:
     if abs(number) > sys.float_info.max:
         raise ValidationError("The number is too large.")
     is_whole = number.denominator == 1 and abs(number) < _LARGEST_WHOLE

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -19,6 +19,11 @@ from questions.formats import limits
 from questions.models import Exam, ExamQuerySet
 
 PASTED = "Pasted text"
+
+
+def _check_size(banks: Iterable[formats.Bank]) -> None:
+    if sum(len(bank.questions) for bank in banks) > limits.MAX_QUESTIONS:
+        raise ValidationError(f"Import at most {limits.MAX_QUESTIONS:,} questions at a time.")
 
 
 class SeveralFiles(forms.FileInput):
@@ -63,8 +68,7 @@ class UploadForm(forms.Form):
             self._read(upload.name, upload.read(), data["encoding"] or None)
         if data["text"]:
             self._read(PASTED, data["text"].encode(), "utf-8")
-        if sum(len(bank.questions) for bank in self.banks.values()) > limits.MAX_QUESTIONS:
-            raise ValidationError(f"Import at most {limits.MAX_QUESTIONS:,} questions at a time.")
+        _check_size(self.banks.values())
 
     def _read(self, name: str, content: bytes, encoding: str | None) -> None:
         try:

@@ -129,7 +129,7 @@ def _confirm(request: HttpRequest, kept: PendingImport, form: DestinationForm) -
             editing.create_exam(homeless[0].exam, editor=request.user, bank_size=len(homeless))
             blueprints.restore(homeless[0].exam, form.blueprint_for(homeless))
         outcome = [
-            {"exam": own[0].exam.pk, **_tally(own), "rekeyed": _rekeyed(own)}
+            {"exam": own[0].exam.pk, **_tally(own), "rekeyed": _rekeyed_ids(own)}
             for own in importing.grouped_by_exam(steps)
         ]
         outcome[0]["skipped"] += importing._count_skipped(form.banks.values())
@@ -154,7 +154,7 @@ def _updates_digest(steps: Sequence[Step]) -> str:
     return digest_of(found)[:16] if found else ""
 
 
-def _rekeyed(steps: Sequence[Step]) -> list[int]:
+def _rekeyed_ids(steps: Sequence[Step]) -> list[int]:
     return [step.match.question.pk for step in steps if step.match and step.changes_key]
 
 
@@ -200,7 +200,7 @@ def _preview(request: HttpRequest, kept: PendingImport, form: DestinationForm) -
         unused_count=len(unused),
         changed_count=len(changed),
         later_work_count=sum(Choice.OVERWRITE in step.choices for step in changed),
-        rekeyed_count=len(_rekeyed(changed)),
+        rekeyed_count=len(_rekeyed_ids(changed)),
         for_all=wishes.for_all,
         chosen_elsewhere=[
             s for s in changed if s.choice != s.usual_choice and id(s) not in on_page
@@ -243,7 +243,7 @@ def _summary(request: HttpRequest, kept: PendingImport, outcome: list[dict[str, 
             **tally,
             "exam": exam,
             "first_draft": drafts.filter(exam=exam).first(),
-            "regrades": regrades.offered(exam, tally.get("rekeyed", [])),
+            "regrades": regrades.find_regrades(exam, tally.get("rekeyed", [])),
         }
         for tally in outcome
         if (exam := exams.get(tally["exam"]))

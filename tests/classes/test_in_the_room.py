@@ -86,7 +86,7 @@ def test_guesses_are_limited_for_each_student_in_any_browser(coded, student, sig
     for _ in range(throttle.TRIES):
         start(signed_in(student), coded, "guess")
     assert "Too many wrong codes" in words(start(signed_in(student), coded, CODE))
-    assert throttle._locked([student], now=timezone.now()) == []
+    assert throttle._find_locked_out([student], now=timezone.now()) == []
     classmate = roster.join(coded.classroom, factories.make_user("classmate")).student
     assert "Stem of" in start(signed_in(classmate), coded, CODE).text
     browsers.check_code(coded, student, CODE, now=timezone.now() + throttle.WINDOW)

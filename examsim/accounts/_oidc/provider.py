@@ -53,7 +53,7 @@ def _client(issuer: str, client_id: str, client_secret: str, period: float) -> _
 
 
 @contextmanager
-def _asking(request: HttpRequest) -> Iterator[_Client]:
+def _open_client(request: HttpRequest) -> Iterator[_Client]:
     """Whatever goes wrong inside comes out as a `Failure`."""
     period = time.monotonic() // _KEPT_SECONDS
     client = _client(
@@ -96,7 +96,7 @@ def begin(request: HttpRequest, callback: str, *, afresh: bool, errand: dict[str
         hints = {"prompt": "select_account"} if afresh else {}
         if domains := settings.OIDC_DOMAINS:
             hints["hd"] = domains[0] if len(domains) == 1 else "*"
-    with _asking(request) as client:
+    with _open_client(request) as client:
         begun = client.create_authorization_url(callback, **hints)
     url: str = begun.pop("url")
     client.save_authorize_data(request, redirect_uri=callback, errand=errand, **begun)
@@ -121,7 +121,7 @@ def fetch_claims(request: HttpRequest, begun: dict[str, Any]) -> dict[str, Any]:
     if error or not code:
         failure = failures.Refused if error in _REFUSALS else failures.Broken
         raise failure(f"{error or 'No code was sent'} {request.GET.get('error_description', '')}")
-    with _asking(request) as client:
+    with _open_client(request) as client:
         token = client.fetch_access_token(
             begun["redirect_uri"], code=code, code_verifier=begun["code_verifier"]
         )

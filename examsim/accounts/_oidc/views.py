@@ -1,6 +1,6 @@
 import logging
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 from functools import wraps
 from typing import Any
@@ -15,7 +15,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from examsim.accounts import _entry
+from examsim._links import origin_of
+from examsim.accounts import _cookies, _entry
 from examsim.accounts._oidc import failures, identities, issuers, people, proof
 from examsim.accounts.middleware import SignedInRequest
 
@@ -63,7 +64,7 @@ def start(request: HttpRequest) -> HttpResponse:
         "user": request.user.pk,
         "at": timezone.now().timestamp(),
     }
-    origin = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    origin = origin_of(request)
     afresh = (
         request.user.is_authenticated or _SIGNED_OUT in request.COOKIES or "afresh" in request.GET
     )
@@ -174,14 +175,7 @@ class SignOutView(LogoutView):
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().post(request, *args, **kwargs)
         if settings.OIDC_ISSUER:
-            response.set_cookie(
-                _SIGNED_OUT,
-                "1",
-                max_age=timedelta(days=30),
-                secure=settings.SESSION_COOKIE_SECURE,
-                httponly=True,
-                samesite="Lax",
-            )
+            response.set_cookie(_SIGNED_OUT, "1", **_cookies.private_for(days=30))
         return response
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from examsim import _raw_sql
-from examsim.attempts.models import TIMED_MODES, Attempt, AttemptItem, Ending
+from examsim.attempts.models import _SCORED_ENDINGS, TIMED_MODES, Attempt, AttemptItem
 
 _OWN_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s"
 
@@ -29,7 +29,7 @@ class Meeting(NamedTuple):
     def was_explained(self) -> bool:
         if self.mode not in TIMED_MODES:
             return self.locked
-        return self.ending in (Ending.STUDENT, Ending.TIME) and (self.seen or self.reviewed)
+        return self.ending in _SCORED_ENDINGS and (self.seen or self.reviewed)
 
 
 def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:

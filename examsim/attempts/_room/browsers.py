@@ -10,12 +10,11 @@ import unicodedata
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 
-from examsim.accounts import throttle
+from examsim.accounts import _cookies, throttle
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt
@@ -41,14 +40,7 @@ def identify(request: HttpRequest) -> str:
 
 
 def remember(response: HttpResponse, browser: str) -> HttpResponse:
-    response.set_cookie(
-        _COOKIE,
-        browser,
-        max_age=timedelta(days=365),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    response.set_cookie(_COOKIE, browser, **_cookies.private_for(days=365))
     return response
 
 

@@ -9,11 +9,12 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
+from examsim.attempts.access import _assisted_class_ids
 from examsim.attempts.models import Appeal, AttemptItem
 from examsim.classes import regrading
 from examsim.classes._appeals import overriding
 from examsim.classes._marking.piles import digest
-from examsim.classes.models import Assignment, Assistant, Classroom, Member
+from examsim.classes.models import Assignment, Classroom, Member
 from questions.models import ProblemReport
 
 
@@ -77,7 +78,7 @@ def waiting_in(classroom: Classroom) -> dict[int, int]:
 
 
 def waiting_for(user: User) -> list[tuple[Assignment, int]]:
-    assisted = Assistant.objects.filter(user=user, accepted=True).values("classroom")
+    assisted = _assisted_class_ids(user)
     staffed = Q(pk__in=user.taught_classes.values("pk")) | Q(pk__in=assisted)
     own = Classroom.objects.filter(staffed, archived_at=None)
     counts = _count(_on_record().filter(attempt__assignment__classroom__in=own))

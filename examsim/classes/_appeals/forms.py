@@ -6,7 +6,7 @@ from django import forms
 from examsim.attempts.models import MAX_COMMENT_LENGTH, AttemptItem, Ruling
 from examsim.classes import regrading
 from examsim.classes._appeals import docket, overriding
-from examsim.classes._forms import Tokens
+from examsim.classes._fields import Tokens
 from examsim.classes._marking.forms import MarksForm, _Comment, _Marks
 from examsim.classes._regrades import accepting
 from questions._content.kinds.typed import Typed, parts_of

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from examsim._papers.freezing import narrowed
+from examsim._papers.freezing import narrow_pool
 from examsim._papers.layout import Block
 from examsim.attempts import drawing
 from examsim.attempts._draw_rules.scenarios import together
@@ -33,7 +33,7 @@ def compose(
             taken += forms[index]
     barred = {*left_out, *with_twins(pool, taken)}
     matches = {i: part.matches(pool, barred) for i, part in enumerate(parts) if part.count}
-    stocks = {index: narrowed(pool, ids) for index, ids in matches.items()}
+    stocks = {index: narrow_pool(pool, ids) for index, ids in matches.items()}
     counts = {index: parts[index].count for index in stocks}
     earlier = {index: parts[index].questions for index in stocks}
     forms |= _draw_parts(pool, stocks, counts, earlier, {}, (), rng)

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from examsim._papers.freezing import narrowed
+from examsim._papers.freezing import narrow_pool
 from examsim.classes import _papers, assigning
 from examsim.classes._building import composing
 from examsim.classes._building.parts import Part, as_stored, parts_of, with_scenarios
@@ -87,7 +87,7 @@ class Editor:
             near = [pk for pk in free if entries[pk].domain_id in domains]
             for ids in (near, free):
                 whole = with_scenarios(self.pool, ids)
-                stock = narrowed(self.pool, whole)
+                stock = narrow_pool(self.pool, whole)
                 new = composing.draw_whole(stock, len(old), {}, (), random.Random())
                 if len(new) == len(old):
                     self._replace(part, question_id, new)

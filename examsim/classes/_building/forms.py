@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
-from examsim._papers.freezing import narrowed
+from examsim._papers.freezing import narrow_pool
 from examsim.classes._building.parts import Part
 from questions._bank.pool import Pool
 from questions._content import kinds
@@ -92,7 +92,7 @@ class PartForm(_FilterForm):
         if self.errors or not self.part.count:
             return
         part = self.applied_to(self.part)
-        matches = narrowed(self.pool, part.matches(self.pool))
+        matches = narrow_pool(self.pool, part.matches(self.pool))
         if (most := matches.longest_form) < part.count:
             said = f"Only {len(matches)} published question{pluralize(len(matches), ' fits,s fit')}"
             twins = f", in {most} families, and a paper holds one of each"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from examsim.attempts._marks import COLUMNS, mark_of
-from examsim.attempts.models import AttemptItem, Ending, Mode, Ruling
+from examsim.attempts.models import _SCORED_ENDINGS, AttemptItem, Mode, Ruling
 from questions._bank import display
 from questions._bank.pool import Entry, Pool
 from questions._content import kinds
@@ -29,7 +29,7 @@ def difficulties(question_ids: Collection[int]) -> dict[int, Difficulty]:
     items = AttemptItem.objects.filter(
         question__in=question_ids,
         seen=True,
-        attempt__ending__in=(Ending.STUDENT, Ending.TIME),
+        attempt__ending__in=_SCORED_ENDINGS,
         attempt__deadline__isnull=False,
     ).exclude(attempt__mode=Mode.TRIAL)
     rows = items.exclude(ruling=Ruling.CREDITED).order_by().values_list("question", *COLUMNS)

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from examsim.classes._exceptions import pasting
+from examsim.classes._fields import check_year, moment_input
 from examsim.classes._windows import Window
 from examsim.classes.models import Allowance, Assignment, Classroom, Member, Section, SectionWindow
 from examsim.classes.tasks import Task
@@ -15,18 +16,11 @@ from questions._forms.guards import NoticesChanges
 from questions._forms.meanwhile import Meanwhile
 from questions.models import MAX_MINUTES
 
-# Near the ends of the calendar, a change of time zone overflows.
-YEARS = range(2000, 3000)
 _MOST_FAULTS = 20
 
 
-def check_year(moment: date) -> None:
-    if moment.year not in YEARS:
-        raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
-
-
 def _moment(label: str, **options: Any) -> forms.DateTimeField:
-    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+    widget = moment_input()
     return forms.DateTimeField(
         label=label, required=False, widget=widget, validators=[check_year], **options
     )

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.text import Truncator
 
-from examsim.classes._forms import Tokens
+from examsim.classes._fields import Tokens
 from examsim.classes._regrades import accepting
 from questions._bank import display
 from questions._content import kinds

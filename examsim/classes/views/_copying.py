@@ -12,7 +12,7 @@ from django.utils import timezone
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
 from examsim.classes import _copying, _papers, access
-from examsim.classes._exceptions.forms import check_year
+from examsim.classes._fields import check_year, moment_input
 from examsim.classes.models import Assignment, Classroom
 
 _WEEK = timedelta(weeks=1)
@@ -55,7 +55,7 @@ class AssignmentCopyForm(forms.Form):
     classroom = forms.ModelChoiceField(Classroom.objects.none(), label="Class", empty_label=None)
     opens_at = forms.DateTimeField(
         label="Opens",
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        widget=moment_input(),
         validators=[check_year],
         help_text="The closing time and any sections’ windows move with it.",
     )

@@ -131,8 +131,7 @@ def _onwards(
 def for_an_lms(request: SignedInRequest, pk: int, lms: str = "") -> HttpResponse:
     """The file for one LMS, or else the page that offers each."""
     classroom, narrowing = access._staffed_class(request.user, pk), narrowing_of(request, pk)
-    columns = classroom.assignments.filter(makes_up=None, is_draft=False)
-    assignments = list(columns.order_by("opens_at", "pk"))
+    assignments = _gradebook.columns_of(classroom)
     members = narrowing.members(Member.by_student(pk).values())
     found = _gradebook.read(classroom, assignments, members, now=timezone.now())
     if lms:

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -14,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from examsim import spreadsheets
+from examsim._links import origin_of
 from examsim.accounts import throttle
 from examsim.accounts._usernames import fold
 from examsim.accounts.middleware import SignedInRequest
@@ -81,7 +81,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
     assignments = list(counted.filter(is_draft=False).order_by("opens_at", "pk"))
     columns = [assignment for assignment in assignments if not assignment.makes_up_id]
     page = Paginator(members, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
-    origin = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    origin = origin_of(request)
     context = {
         "classroom": classroom,
         "join_link": origin + classroom.get_join_url(),
@@ -91,7 +91,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "narrowing": narrowing,
         "page": page,
         "rows": tasks.tasks_of_class(classroom, columns, members=list(page), now=now).items(),
-        "locked": throttle._locked((m.student for m in page if not m.left_at), now=now),
+        "locked": throttle._find_locked_out((m.student for m in page if not m.left_at), now=now),
         "has_passwords": bool(_accounts.lent_passwords(classroom, request.user, now=now)),
         "invited": classroom.invited.all(),
         "now": now,
@@ -102,8 +102,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_GET
 def gradebook(request: SignedInRequest, pk: int, extension: str) -> HttpResponse:
     classroom = access._staffed_class(request.user, pk)
-    columns = classroom.assignments.filter(makes_up=None, is_draft=False)
-    assignments = list(columns.order_by("opens_at", "pk"))
+    assignments = _gradebook.columns_of(classroom)
     narrowing = narrowing_of(request, pk)
     members = narrowing.members(Member.by_student(pk).values())
     entries = _gradebook.read(classroom, assignments, members, now=timezone.now())
@@ -174,7 +173,7 @@ def member_page(request: SignedInRequest, pk: int) -> HttpResponse:
             (exam, overview_of(member.student, exam, now=now).standing) for exam in exams
         ],
         "why_no_reset": _accounts.why_not_resettable(member, request.user),
-        "is_locked": bool(throttle._locked([member.student], now=now)),
+        "is_locked": bool(throttle._find_locked_out([member.student], now=now)),
         "events": member.student.events.filter(by__in=_staff.people_of(member.classroom))[:10],
     }
     return render(request, "classes/member.html", context)

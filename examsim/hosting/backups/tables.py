@@ -48,7 +48,7 @@ def fill(model: Model, columns: Sequence[str], rows: Iterable[list[Any]]) -> Non
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     fields = fields_of(model)
-    prepared = _prepared([fields[column] for column in columns], rows)
+    prepared = _prepare_rows([fields[column] for column in columns], rows)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
             places = ", ".join(["%s"] * len(columns))
@@ -61,7 +61,7 @@ def fill(model: Model, columns: Sequence[str], rows: Iterable[list[Any]]) -> Non
                     copy.write_row(row)
 
 
-def _prepared(fields: Sequence[Any], rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
+def _prepare_rows(fields: Sequence[Any], rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
     database = connections[DEFAULT_DB_ALIAS]
     stored = [field.target_field if field.is_relation else field for field in fields]
     special = [(at, field) for at, field in enumerate(stored) if not isinstance(field, _PLAIN)]

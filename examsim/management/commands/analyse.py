@@ -48,9 +48,9 @@ class Command(BaseCommand):
         self, *, pass_mark: float | None, length: int | None, encoding: str | None, **options: Any
     ) -> None:
         _check_form(pass_mark, length)
-        with _reading(options["key"]) as data:
+        with _read_file(options["key"]) as data:
             key = response_files.read_key(data, encoding=encoding)
-        with _reading(options["responses"]) as data:
+        with _read_file(options["responses"]) as data:
             results = response_files.read_responses(data, key, encoding=encoding)
         for note in results.notes:
             self.stderr.write(terminal.printable(f"{options['responses']}: {note}"))
@@ -81,7 +81,7 @@ def _check_form(pass_mark: float | None, length: int | None) -> None:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[bytes]:
+def _read_file(path: Path) -> Iterator[bytes]:
     try:
         yield terminal.read_bytes(path)
     except UnreadableFile as error:

@@ -147,7 +147,7 @@ def _remarks(steps: list[Step]) -> list[tuple[Step, str]]:
     addresses = {
         question.pk: address
         for exam in set(rekeyed.values())
-        for question, address in regrades.offered(exam, [*rekeyed])
+        for question, address in regrades.find_regrades(exam, [*rekeyed])
     }
     remarks = []
     for step in steps:

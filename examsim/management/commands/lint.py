@@ -94,10 +94,10 @@ class Command(BaseCommand):
 
             prepare()
         if not targets:
-            yield from map(_stored, Exam.objects.all())
+            yield from map(_subject_from_bank, Exam.objects.all())
         for target in dict.fromkeys(targets):
             if target in slugs:
-                yield _stored(terminal.exam_for(target))
+                yield _subject_from_bank(terminal.exam_for(target))
             else:
                 yield from self._on_disk(Path(target), encoding)
 
@@ -117,7 +117,7 @@ class Command(BaseCommand):
             yield subject
 
 
-def _stored(exam: Exam) -> Subject:
+def _subject_from_bank(exam: Exam) -> Subject:
     questions = exam.questions.all().whole().order_by("pk").iterator(chunk_size=500)
     records = [question.as_record() for question in questions]
     places = [f"{exam.slug}:{record.id}" for record in records]

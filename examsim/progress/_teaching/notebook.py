@@ -10,8 +10,8 @@ from django.db import models
 
 from examsim.attempts.models import Confidence
 from examsim.progress._teaching.met import Meeting, Met, MetQuestion
-from examsim.progress._teaching.wording import plain
 from questions._bank.pool import whole_pool_of
+from questions._content.plain_text import plain
 from questions.models import Revision
 
 MAX_QUERY_LENGTH = 200

@@ -11,9 +11,9 @@ from examsim.attempts._family.filling import add_tables
 from examsim.attempts.cards import Card
 from examsim.attempts.models import Ruling
 from examsim.progress._teaching.met import Meeting, Met, MetQuestion
-from examsim.progress._teaching.wording import plain
 from questions._bank.display import ShownOption, ShownQuestion
 from questions._content.families import wording
+from questions._content.plain_text import plain
 
 _Pair = frozenset[frozenset[str]]
 _NEW_KEYS = (Ruling.REKEYED, Ruling.ACCEPTED)

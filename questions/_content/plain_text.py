@@ -10,7 +10,11 @@ _BREAK = re.compile(r"<(?:br|/p|/li|/t[dh]|/h3|/pre)\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
 
 
+def name_formulas_and_figures(markup: str) -> str:
+    return _NAMED.sub(lambda found: found[1] or found[2], markup)
+
+
 def plain(markup: str) -> str:
     """It has been sanitised, so every < opens a tag. Formulas and figures give their names."""
-    spoken = _NAMED.sub(lambda found: found[1] or found[2], markup)
+    spoken = name_formulas_and_figures(markup)
     return " ".join(html.unescape(_TAG.sub("", _BREAK.sub(" ", spoken))).split())

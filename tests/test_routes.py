@@ -303,7 +303,7 @@ def test_no_page_makes_more_queries_as_the_site_grows(monkeypatch):
 
 # Each includes two for the session and the user.
 PINNED = {
-    "/": 11,
+    "/": 9,
     "/history/": 4,
     "/attempts/{open}/": 5,
     "/attempts/{mock}/result/": 4,

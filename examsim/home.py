@@ -72,6 +72,7 @@ def _dashboard(student: User, exams: list[Exam], now: datetime) -> dict[str, Any
     replies, has_events, has_joined, has_ties = _news(student, since)
     ties = _staff.for_dashboard(student) if has_ties else _staff.no_ties()
     is_on_staff = student.runs_classes or ties["assisting"]
+    taught = list(student.taught_classes.all()) if student.runs_classes else []
     overviews = overview.overviews(student, attempts, now=now)
     return {
         "open_attempts": sorted((a for a in attempts if a.is_open), key=lambda a: not a.is_timed),
@@ -82,6 +83,9 @@ def _dashboard(student: User, exams: list[Exam], now: datetime) -> dict[str, Any
         else [],
         "to_mark": piles.waiting_for(student, now=now) if is_on_staff else [],
         "appeals": docket.waiting_for(student) if is_on_staff else [],
+        "taught": taught,
+        # Whoever runs the site to study alone is its administrator.
+        "teaches": student.runs_classes and (bool(taught) or not student.is_superuser),
         "ties": ties,
         "tasks": tasks_of_student(student, attempts, now=now) if has_joined else [],
         "overviews": overviews,

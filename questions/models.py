@@ -1,6 +1,5 @@
 """The bank. Questions and options are editable; the revisions that attempts use are not."""
 
-import html
 import secrets
 import uuid
 from typing import Any, Self, cast
@@ -10,11 +9,10 @@ from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.html import strip_tags
 from django.utils.text import Truncator
 
 from questions._content.glossary import MAX_LENGTH as _MAX_GLOSSARY_LENGTH
-from questions._content.kinds.blanks import DRAWN
+from questions._content.plain_text import opening_words, stem_in_words
 from questions._content.points import ONE_POINT
 from questions._content.records import Kind, OptionRecord, QuestionRecord, Status
 from questions.formats import limits
@@ -295,7 +293,7 @@ class Question(models.Model):
         constraints = (models.UniqueConstraint(fields=("exam", "uid"), name="one_question_id"),)
 
     def __str__(self) -> str:
-        return Truncator(" ".join(self.stem[:400].split())).chars(90)
+        return Truncator(opening_words(self.stem)).chars(90)
 
     def as_record(self) -> QuestionRecord:
         return QuestionRecord(
@@ -342,7 +340,7 @@ class Option(models.Model):
         ordering = ("position", "pk")
 
     def __str__(self) -> str:
-        return Truncator(self.text).chars(60)
+        return Truncator(opening_words(self.text)).chars(60)
 
 
 class Revision(models.Model):
@@ -375,8 +373,7 @@ class Revision(models.Model):
         )
 
     def __str__(self) -> str:
-        words = html.unescape(strip_tags(DRAWN.sub("___", self.prompt_html["stem"]))).split()
-        return Truncator(" ".join(words) or "A figure").chars(90)
+        return Truncator(stem_in_words(self.prompt_html["stem"]) or "A figure").chars(90)
 
     @property
     def option_texts(self) -> dict[int, str]:

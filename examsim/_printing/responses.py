@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from examsim.attempts.models import Attempt, AttemptItem
-from examsim.classes import _grades, _papers, results, tasks
+from examsim.classes import _papers, results, tasks
 from examsim.classes.models import Assignment
 from examsim.spreadsheets import Rows
 from questions._content import kinds
@@ -33,9 +33,9 @@ def rows_of(assignment: Assignment, *, now: datetime) -> Rows:
             given[attempt_id][revision_id] = _cell(kind, response, key)
     columns = _columns(assignment, {pk for own in given.values() for pk in own})
     yield [*_HEADINGS, *(f"Q{number}: {each}" for number, each in enumerate(columns, 1))]
-    set_aside = _grades._set_aside([assignment])
+    set_aside = tasks._set_aside(assignment)
     for task in found:
-        is_replaced = (assignment.pk, task.member.student_id) in set_aside
+        is_replaced = task.member.student_id in set_aside
         for number, attempt in enumerate(task.attempts, 1):
             own = given[attempt.pk]
             yield [

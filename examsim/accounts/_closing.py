@@ -3,8 +3,10 @@
 import secrets
 from datetime import datetime
 
+from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 from django.dispatch import Signal
+from django.http import HttpRequest
 
 from examsim.accounts.models import User
 from questions._bank.turns import in_turns
@@ -18,6 +20,12 @@ _ATTEMPTS_IN_A_BATCH = 50
 
 def is_closed(user: User) -> bool:
     return user.username.startswith(CLOSED_PREFIX)
+
+
+def is_shut_out(request: HttpRequest) -> bool:
+    """Whether this browser was signed in to an account that is now deleted or inactive."""
+    pk = None if request.user.is_authenticated else request.session.get(SESSION_KEY)
+    return pk is not None and not User.objects.filter(pk=pk, is_active=True).exists()
 
 
 def close_account(user: User, *, now: datetime) -> None:

@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import Group
@@ -145,8 +145,18 @@ class UserAdmin(SiteAdmin, auth_admin.UserAdmin):
 
     @admin.action(description="Make student again", permissions=["change"])
     def dismiss_instructor(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        roles.dismiss_instructors(users)
-        self.message_user(request, "They are no longer instructors.")
+        chosen: dict[Role, list[User]] = {role: [] for role in Role}
+        for user in users:
+            chosen[role_of(user)].append(user)
+        roles.dismiss_instructors(chosen[Role.INSTRUCTOR])
+        self._say_of(request, chosen[Role.INSTRUCTOR], "Now a student: {}.", messages.SUCCESS)
+        self._say_of(request, chosen[Role.STUDENT], "Already a student: {}.", messages.INFO)
+        kept = "Still an administrator: {}. Change that role on the account’s own page."
+        self._say_of(request, chosen[Role.ADMINISTRATOR], kept, messages.WARNING)
+
+    def _say_of(self, request: HttpRequest, users: list[User], text: str, level: int) -> None:
+        if users:
+            self.message_user(request, text.format(", ".join(some_names(users))), level)
 
     @admin.action(description="Lift a lock on signing in", permissions=["change"])
     def _lift_lock(self, request: Any, users: QuerySet[User]) -> None:

@@ -15,6 +15,7 @@ from django.urls import is_valid_path
 from django.utils import timezone
 from django_htmx.middleware import HtmxDetails
 
+from examsim.accounts._closing import is_shut_out
 from examsim.accounts.models import User
 from questions._forms.posted import PAGE_ID
 
@@ -33,11 +34,14 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
         if request.htmx:
             # htmx would follow a redirect, and swap the sign-in page into a panel.
             sign_in = redirect_to_login(request.htmx.current_url_abs_path or "/")
-            return HttpResponse(status=HTTPStatus.UNAUTHORIZED, headers={"X-Sign-In": sign_in.url})
+            headers = {"X-Sign-In": sign_in.url}
+            if is_shut_out(request):
+                headers["X-Account-Gone"] = "1"
+            return HttpResponse(status=HTTPStatus.UNAUTHORIZED, headers=headers)
         if request.method != "POST":
             return super().handle_no_permission(request, view_func)
         # A beacon shows no page, and its message would turn up on a later one.
-        if PAGE_ID in request.POST:
+        if PAGE_ID in request.POST and not is_shut_out(request):
             messages.warning(request, "You had been signed out. Sign in, and then try that again.")
         return redirect_to_login(_page_that_sent(request))
 

@@ -72,6 +72,15 @@ class User(auth.AbstractUser):
         return self.get_full_name() or self.username
 
     @property
+    def name_and_username(self) -> str:
+        """For staff, where no class list says whether someone else has the name."""
+        name = self.get_full_name()
+        # A deleted account's username is only a placeholder.
+        if not (name and self.is_active):
+            return self.display_name
+        return f"{name} ({self.username})"
+
+    @property
     def _may_use_password(self) -> bool:
         return self.is_superuser or settings.PASSWORD_SIGNIN == "everyone"
 
@@ -118,6 +127,5 @@ class AccountEvent(models.Model):
 
     @classmethod
     def of(cls, user: User, action: Action, *, by: User | None, now: datetime) -> Self:
-        name = by.username if by else "An instructor"
-        name = f"{by.get_full_name()} ({name})" if by and by.get_full_name() else name
+        name = by.name_and_username if by else "An instructor"
         return cls(user=user, action=action, by=by, by_name=name, at=now)

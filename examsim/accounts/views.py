@@ -1,3 +1,4 @@
+from copy import copy
 from datetime import timedelta
 from typing import Any
 
@@ -75,7 +76,14 @@ class SignInView(auth_views.LoginView):
     form_class = forms.SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(may_sign_up=may_sign_up(self.request), **kwargs)
+        user, wanted = self.request.user, self.get_redirect_url()
+        is_student = user.is_authenticated and not user.is_staff
+        return super().get_context_data(
+            may_sign_up=may_sign_up(self.request),
+            is_shut_out=_closing.is_shut_out(self.request),
+            is_kept_from_admin=is_student and wanted.startswith(reverse("admin:index")),
+            **kwargs,
+        )
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -140,7 +148,8 @@ class ChooseNewPasswordView(SuccessMessageMixin, auth_views.PasswordResetConfirm
 
 
 def profile(request: SignedInRequest) -> HttpResponse:
-    form = forms.ProfileForm(request.POST or None, instance=request.user)
+    # A copy, since even a refused form changes its instance, and the header shows the name.
+    form = forms.ProfileForm(request.POST or None, instance=copy(request.user))
     if form.is_valid():
         form.save()
         messages.success(request, "Your profile has been saved.")

@@ -87,12 +87,12 @@ class AttemptAdmin(SiteAdmin):
             cards = [card_of(item) for item in attempt.items.select_related("revision")]
             context["cards"] = with_awards(cards, attempt)
         return page(
-            request, "attempts/attempt/detail.html", attempt.student.display_name, **context
+            request, "attempts/attempt/detail.html", attempt.student.name_and_username, **context
         )
 
     @admin.display(description="Student", ordering="student__username")
     def who(self, attempt: Attempt) -> str:
-        return attempt.student.display_name
+        return attempt.student.name_and_username
 
     @admin.display(description="Exam")
     def what(self, attempt: Attempt) -> str:

@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 # Near the ends of the calendar, a change of time zone overflows.
 YEARS = range(2000, 3000)
 
+SHUFFLED = "Options are shuffled, so name them by their words."
+
 
 def check_year(moment: date) -> None:
     if moment.year not in YEARS:

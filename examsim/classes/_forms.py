@@ -1,6 +1,6 @@
 from django import forms
 
-from examsim.classes._fields import Tokens
+from examsim.classes._fields import SHUFFLED, Tokens
 
 
 class LateAnswersForm(forms.Form):
@@ -16,5 +16,5 @@ class LateAnswersForm(forms.Form):
 
 class UndoForm(forms.Form):
     reason = forms.CharField(
-        max_length=1000, widget=forms.Textarea, help_text="The students will read this."
+        max_length=1000, widget=forms.Textarea, help_text=f"The students will read this. {SHUFFLED}"
     )

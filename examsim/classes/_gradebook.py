@@ -45,3 +45,15 @@ def read(
     for member, own in tasks._one_by_one(classroom, assignments, members, now=now):
         found[member] += map(Entry.of, own)
     return found
+
+
+def distinct_headings(headings: Sequence[str]) -> list[str]:
+    """Not numbered in brackets, which Canvas takes for an assignment's id."""
+    found: list[str] = []
+    for heading in headings:
+        candidate, number = heading, 1
+        while candidate in found:
+            number += 1
+            candidate = f"{heading} #{number}"
+        found.append(candidate)
+    return found

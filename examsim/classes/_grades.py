@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from examsim.attempts.models import Attempt
 from examsim.attempts.scores import Score
-from examsim.classes.models import Allowance, Assignment, Member
+from examsim.classes.models import Assignment, Member
+from examsim.classes.tasks import _set_aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,31 +45,14 @@ def effects_on_grades(changed: Iterable[Attempt]) -> list[Effect]:
     own = defaultdict(list)
     for attempt in stored.defer("domain_scores", "corrections"):
         own[attempt.assignment_id, attempt.student_id].append(attempt)
-    effects, set_aside = [], _set_aside(assignments.values())
+    effects, set_aside = [], {pk: _set_aside(each) for pk, each in assignments.items()}
     for (assignment_id, student_id), attempts in own.items():
         assignment = assignments[assignment_id]
         member = members.get((assignment.classroom_id, student_id))
-        if (assignment_id, student_id) in set_aside:
+        if student_id in set_aside[assignment_id]:
             continue
         before = assignment.counted(attempts)
         after = assignment.counted([unsaved.get(each.pk, each) for each in attempts])
         if member and before and after and any(each.pk in unsaved for each in attempts):
             effects.append(Effect(after, before.score, after.score, member))
     return effects
-
-
-def _set_aside(assignments: Iterable[Assignment]) -> set[tuple[int, int]]:
-    """The ids of an assignment and a student, where an excuse or a later make-up stands instead."""
-    varied = [each for each in assignments if each.has_exceptions]
-    columns = {each.column_id for each in varied}
-    excuses = Allowance.objects.filter(assignment__in=columns, excused=True)
-    excused = list(excuses.values_list("assignment", "member__student"))
-    made_up = Attempt.objects.kept().filter(assignment__makes_up__in=columns)
-    later = list(made_up.values_list("assignment__makes_up", "student", "assignment"))
-    found: set[tuple[int, int]] = set()
-    for each in varied:
-        found.update((each.pk, who) for column, who in excused if column == each.column_id)
-        found.update(
-            (each.pk, who) for column, who, pk in later if column == each.column_id and pk > each.pk
-        )
-    return found

@@ -8,6 +8,7 @@ from django.template.defaultfilters import date, pluralize
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from examsim.classes import _recounts
 from examsim.classes.models import Assignment, SectionWindow
 from examsim.classes.tasks import Task
 
@@ -34,28 +35,17 @@ def about_saving(
     exposed = {task.member for task in tasks if _may_resit_with_keys(task)}
     return [
         *_about_cutting_short(after, now),
-        *_about_grades(tasks, after),
+        *_about_grades(changed, tasks),
         *_about_windows(tasks, after),
         *about_resits([task for task in after if task.member not in exposed]),
     ]
 
 
-def _about_grades(before: Sequence[Task], after: Sequence[Task]) -> list[str]:
+def _about_grades(changed: Assignment, tasks: Sequence[Task]) -> list[str]:
     """Those that another of a student's attempts would now give."""
-    changes = [
-        f"{new.member.label} from {was} to {becomes}"
-        for old, new in zip(before, after, strict=True)
-        if (was := _grade(old)) != (becomes := _grade(new))
-    ]
-    if not changes:
+    if not (moves := list(map(str, _recounts.moves_under(changed, tasks)))):
         return []
-    return [f"This changes {len(changes)} grade{pluralize(changes)}: {_listed(changes)}."]
-
-
-def _grade(task: Task) -> str:
-    if not (counted := task.in_gradebook.counted):
-        return ""
-    return "awaiting marks" if counted.awaiting else f"{counted.score.precise_percent:g}%"
+    return [f"This changes {len(moves)} grade{pluralize(moves)}: {_listed(moves)}."]
 
 
 def _about_windows(before: Sequence[Task], after: Sequence[Task]) -> list[str]:

@@ -14,7 +14,7 @@ from examsim.classes import _fields, _papers
 from examsim.classes._building import secrecy
 from examsim.classes._building.parts import Part, as_stored, with_scenarios
 from examsim.classes._exceptions import forms as exception_forms
-from examsim.classes._fields import check_year, moment_input
+from examsim.classes._fields import SHUFFLED, check_year, moment_input
 from examsim.classes._regrades import key_fields
 from examsim.classes._windows import Window
 from examsim.classes.models import Assignment, Classroom, Member
@@ -201,7 +201,7 @@ class AssignmentForm(NoticesChanges):
             return data
         exam = data["exam"]
         self._note_setter(exam)
-        data["title"] = data["title"] or exam.title
+        self._settle_title(exam)
         data["opens_at"] = data["opens_at"] or self.now.replace(second=0, microsecond=0)
         if "build" in self.data and not self.instance.pk:
             self.instance.is_draft = True
@@ -256,6 +256,13 @@ class AssignmentForm(NoticesChanges):
             is_same and _papers.is_set_by_editor(instance, exam)
         ):
             instance.set_by = self.user
+
+    def _settle_title(self, exam: Exam) -> None:
+        """One that was the old exam's follows a change of exam."""
+        given, instance = self.cleaned_data["title"], self.instance
+        was_exams = instance.pk and given == instance.title == instance.exam.title
+        if not given or was_exams:
+            self.cleaned_data["title"] = exam.title
 
     def _settle_length(self, exam: Exam) -> None:
         data, instance = self.cleaned_data, self.instance
@@ -318,6 +325,8 @@ class RegradeForm(forms.Form):
         self.key_fields = key_fields.for_revision(self, revision, key or revision.key)
         self._key: list[Any] = []
         ruling: Any = self.fields["ruling"]
+        if revision.option_count and revision.shuffle:
+            self.fields["reason"].help_text += f" {SHUFFLED}"
         if not revision.option_count:
             # A key of typed answers is a list of them already.
             ruling.choices = [each for each in ruling.choices if each[0] != Ruling.ACCEPTED]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -166,9 +167,6 @@ class Member(_Listed):
     recorded: ClassVar["models.Manager[Member]"] = _Recorded()
     ever: ClassVar["models.Manager[Member]"] = models.Manager()
 
-    # Set by `in_order`.
-    has_namesake = False
-
     class Meta:
         ordering = ("student__last_name", "student__first_name", "student__username")
         constraints = (
@@ -206,6 +204,13 @@ class Member(_Listed):
     @property
     def sort_key(self) -> tuple[str, ...]:
         return _names.sort_key(*self.names, self.username)
+
+    @cached_property
+    def has_namesake(self) -> bool:
+        """It reads the whole class, so a list has `in_order` set it."""
+        others = Member.recorded.filter(classroom=self.classroom_id).exclude(pk=self.pk)
+        own = _names.plain(str(self))
+        return any(_names.plain(str(each)) == own for each in others.select_related("student"))
 
     @property
     def label(self) -> str:
@@ -410,6 +415,24 @@ class Concession(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class Recount(models.Model):
+    """The log of a change to which attempt counts, made once some had been handed in."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="recounts")
+    before = models.CharField(max_length=10, choices=Assignment.Counts)
+    after = models.CharField(max_length=10, choices=Assignment.Counts)
+    # For each grade that moved: the member's id, what it was and what it became.
+    moves = models.JSONField(default=list)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("at", "pk")
+
+    def __str__(self) -> str:
+        return f"{self.get_after_display()} attempt counts, in place of the {self.before}"
 
 
 class Trial(models.Model):

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from examsim.attempts.models import Attempt
 from examsim.attempts.scores import Score
-from examsim.classes._gradebook import Entries, Entry
+from examsim.classes._gradebook import Entries, Entry, distinct_headings
 from examsim.classes.models import Assignment, Member
 from examsim.classes.tasks import Task
 from examsim.progress.charts import percent
@@ -29,10 +29,11 @@ def _rows(assignments: Sequence[Assignment], entries: Entries) -> Rows:
     has_departures = any(member.left_at for member in entries)
     has_ids = any(member.school_id for member in entries)
     has_sections = any(member.section_id for member in entries)
+    titles = distinct_headings([each.title for each in assignments])
     yield [
         "Name",
         "Username",
-        *(f"{each.title}: {name}" for each in assignments for name in _COLUMNS),
+        *(f"{title}: {name}" for title in titles for name in _COLUMNS),
         *(["Student id"] if has_ids else []),
         *(["Section"] if has_sections else []),
         *(["Status"] if has_departures else []),

@@ -7,6 +7,9 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 
+from django.db.models import Q
+from django.utils import timezone
+
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt
@@ -177,6 +180,7 @@ def tasks_of_class(
     now: datetime,
 ) -> dict[Member, list[Task]]:
     """For each student in the gradebook, or each one given, a task for each assignment."""
+    remarking.finish_pending(now=now)
     ledger = _Ledger(classroom, assignments, members, now)
     attempts = ledger.attempts
     if members is None:
@@ -201,6 +205,7 @@ def _one_by_one(
 
     The attempts are read as they are needed, since a large class has tens of thousands.
     """
+    remarking.finish_pending(now=now)
     ledger, left = _Ledger(classroom, assignments, None, now), {m.student_id: m for m in members}
     lifecycle.settle_all(ledger.attempts, now=now)
     attempts = ledger.attempts.only(*_FOR_GRADES).order_by("student_id", "started_at")
@@ -221,7 +226,6 @@ class _Ledger:
         members: Sequence[Member] | None,
         now: datetime,
     ) -> None:
-        remarking.finish_pending(now=now)
         varied = [each for each in assignments if each.has_exceptions]
         self._assignments, self._now = assignments, now
         self._make_ups = list(classroom.assignments.filter(makes_up__in=varied, is_draft=False))
@@ -252,6 +256,30 @@ def _is_made_up(attempt: Attempt, *, now: datetime) -> bool:
     column = [assignment.makes_up or assignment]
     found = tasks_of_class(assignment.classroom, column, members=list(members), now=now)
     return any(task.in_gradebook.assignment != assignment for (task,) in found.values())
+
+
+def _set_aside(assignment: Assignment) -> set[int]:
+    """Of those who sat it, the ids of students whose excuse or make-up stands in its place.
+
+    It writes nothing, so it is safe under any lock.
+    """
+    if not assignment.has_exceptions:
+        return set()
+    column = assignment.makes_up or assignment
+    # Either takes an allowance, so few students are read.
+    allowed = Q(allowances__assignment=column) | Q(allowances__assignment__makes_up=column)
+    members = list(Member.ever.filter(allowed).distinct())
+    ledger = _Ledger(assignment.classroom, [column], members, timezone.now())
+    attempts = ledger.attempts.filter(student__in=[each.student_id for each in members])
+    own = defaultdict(list)
+    for attempt in attempts.only(*_FOR_GRADES).order_by("started_at"):
+        own[attempt.student_id].append(attempt)
+    return {
+        member.student_id
+        for member in members
+        for task in ledger.tasks(member, own[member.student_id])
+        if task.is_excused or task.in_gradebook.assignment != assignment
+    }
 
 
 def _with_make_ups(task: Task, others: Sequence[Task]) -> Task:

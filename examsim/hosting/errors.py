@@ -44,7 +44,7 @@ def withdrawn(request: HttpRequest, **arguments: str) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = "The link may be old or mistyped, or may belong to another account."
+    advice = "It may have been deleted, or belong to another account. Or the link is mistyped."
     return error_page(request, HTTPStatus.NOT_FOUND, "There is nothing here", advice)
 
 

@@ -4,7 +4,7 @@ import uuid
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
@@ -178,6 +178,13 @@ class ExamAdmin(DeletesExams, SiteAdmin):
         super().save_related(request, form, formsets, change)
         if not change:
             form.instance.editors.add(request.user)
+
+    def response_change(self, request: HttpRequest, obj: Exam) -> HttpResponse:
+        """Whoever has handed it over may no longer be able to open its page."""
+        if access.edits(request, obj.pk):
+            return super().response_change(request, obj)
+        messages.success(request, f"“{obj}” was saved, and you are no longer one of its editors.")
+        return redirect("admin:questions_exam_changelist")
 
     def response_post_save_add(self, request: HttpRequest, obj: Exam) -> Any:
         """A new exam needs questions, and its own page says how to add them."""

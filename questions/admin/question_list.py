@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator, smart_split
 
 from questions._content import kinds
+from questions._content.plain_text import opening_words
 from questions._content.points import spell_weight, weight_of
 from questions.admin import access, bulk, filters
 from questions.admin.base import SiteAdmin, badge
@@ -78,7 +79,7 @@ class QuestionList(SiteAdmin):
 
     @admin.display(description="Question", ordering="stem")
     def text(self, question: Question) -> str:
-        words = Truncator(" ".join(question.stem[:600].split())).chars(150) or "No text"
+        words = Truncator(opening_words(question.stem)).chars(150) or "No text"
         if traits := _traits(question):
             words = format_html('{}<span class="aside">{}</span>', words, " · ".join(traits))
         is_draft = question.status == Question.Status.DRAFT

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from questions._content.families import keys_of
+from questions._content.plain_text import opening_words
 from questions.admin import access
 from questions.admin.exams import with_counts
 from questions.models import ProblemReport, Question
@@ -41,6 +42,9 @@ def _only_for(form: Any, names: str) -> str:
     return format_html('data-kinds="{}"{}', names, "" if is_shown else " hidden")
 
 
+register.filter("opening_words", opening_words)
+
+
 @register.filter(name="keys_in_words")
 def _keys_in_words(question: Question) -> list[str]:
-    return sorted(keys_of(question.as_record()))
+    return sorted(map(opening_words, keys_of(question.as_record())))

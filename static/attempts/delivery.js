@@ -7,6 +7,7 @@ const BATCH_SIZE = 15_000;
 export const Trouble = {
   UNREACHABLE: "unreachable",
   SIGNED_OUT: "signed-out",
+  ACCOUNT_GONE: "account-gone",
   OTHER_ACCOUNT: "other-account",
   NOT_FOUND: "not-found",
   NEEDS_CODE: "needs-code",
@@ -67,6 +68,7 @@ export async function deliver(attempt, outbox, { seconds = {}, end = "", all = f
   }
   const receipt = xhr && receiptIn(xhr, attempt);
   if (!receipt) {
+    if (xhr?.getResponseHeader("X-Account-Gone")) return { trouble: Trouble.ACCOUNT_GONE };
     const { SIGNED_OUT, NOT_FOUND, OTHER_ACCOUNT, NEEDS_CODE } = Trouble;
     const known = { 401: SIGNED_OUT, 404: NOT_FOUND, 409: OTHER_ACCOUNT, 423: NEEDS_CODE };
     return { trouble: known[xhr?.status] ?? Trouble.UNREACHABLE };

@@ -81,6 +81,7 @@ export class Status {
     say($("save-status"), outbox.isEmpty ? "Saved" : `${what} waiting`);
     let cause = this.#needsSignIn ? "you must sign in again" : "the server cannot be reached";
     if (trouble === Trouble.NOT_FOUND) cause = "the server does not have it";
+    if (trouble === Trouble.ACCOUNT_GONE) cause = "your account is closed";
     if (trouble === Trouble.NEEDS_CODE) cause = "it needs the access code";
     const unsaved = outbox.isEmpty ? "" : `, with ${what} waiting`;
     say($("end-trouble"), trouble ? `The exam cannot end yet: ${cause}${unsaved}.` : "");
@@ -104,6 +105,9 @@ export class Status {
     const { trouble, outbox, remaining, lateAnswersWait } = this.#sitting;
     if (trouble === Trouble.SIGNED_OUT) {
       return "You have been signed out. Your answers are kept, and are sent once you sign in.";
+    }
+    if (trouble === Trouble.ACCOUNT_GONE) {
+      return "Your account has been deleted or made inactive, so nothing can be saved.";
     }
     if (trouble === Trouble.OTHER_ACCOUNT) {
       return "This browser is now signed in to another account. Your answers are kept for you.";

@@ -59,7 +59,11 @@ for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, ({ target, detail }) => {
     if ("silent" in target.dataset || isAnothers(detail.xhr)) return;
     const signIn = detail.xhr.getResponseHeader("X-Sign-In");
-    if (signIn) {
+    if (detail.xhr.getResponseHeader("X-Account-Gone")) {
+      showToast("Your account has been deleted or made inactive, so that was not saved.");
+    } else if (detail.xhr.status === 404) {
+      showToast("That is no longer there. It may have been deleted since you opened this page.");
+    } else if (signIn) {
       const link = { href: signIn, target: "_blank", textContent: "Sign in, then try again." };
       showToast("You have been signed out, so that was not saved.", link);
     } else if (detail.xhr.status) {

@@ -84,3 +84,14 @@ def test_instructors_cannot_manage_users(signed_in, instructor):
     client = signed_in(instructor)
     assert client.get(url("changelist")).status_code == 403
     assert client.post(url("change", instructor.pk), {"role": "administrator"}).status_code == 403
+
+
+def test_dismissing_says_who_was_left_as_they_were(client, administrator, instructor, student):
+    chosen = [administrator.pk, instructor.pk, student.pk]
+    data = {"action": "dismiss_instructor", "_selected_action": chosen}
+    assert texts(client.post(url("changelist"), data, follow=True), "main > .notice") == [
+        "Now a student: instructor.",
+        "Already a student: student.",
+        "Still an administrator: administrator. Change that role on the account’s own page.",
+    ]
+    assert (powers(administrator), powers(instructor)) == ((True,) * 3, (False,) * 3)

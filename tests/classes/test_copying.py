@@ -19,7 +19,7 @@ FIELDS = {
         """id classroom title opens_at closes_at access_code set_by paper section_windows
         has_exceptions extended_to answers_at""",
         """form unreleased announcements deleted makes_up make_ups attempts regrades rulings
-        allowances concessions lms_links""",
+        allowances concessions recounts lms_links""",
     ),
     Classroom: (
         "id name join_code instructors sections assignments",

@@ -134,3 +134,13 @@ def test_counting_another_attempt_shows_the_grades_that_change(classroom, exam, 
     assert Assignment.objects.get().counts == "best"
     edit(teacher, assignment, counts="last", confirmed=tick(warned), **twice)
     assert Assignment.objects.get().counts == "last"
+    edit(teacher, assignment, counts="last", title="Renamed", **twice)
+    report = words(teacher.get(f"/assignments/{assignment.pk}/report/"))
+    assert report.count("attempt counts, in place of") == 1
+    said = "in place of the best. 1 grade changed: student from 100% to 50%. instructor,"
+    assert f"The last attempt counts, {said}" in report
+
+
+def test_counting_another_attempt_is_not_logged_before_any_is_handed_in(opened, teacher):
+    edit(teacher, opened, counts="last")
+    assert (Assignment.objects.get().counts, opened.recounts.count()) == ("last", 0)

@@ -5,6 +5,7 @@ from datetime import timedelta
 import jwt
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from examsim._lti.models import Identity, Platform
@@ -246,3 +247,9 @@ def test_a_site_without_an_lms_shows_none_and_loads_no_library_for_one(db, signe
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.strip() == "[]", run.stderr
+
+
+def test_the_password_page_sends_them_to_their_course(school, assignment):
+    page = words(school.click("ada").client.get(reverse("password_change")))
+    assert f"a link in your course in {Platform.objects.get()}" in page
+    assert "your school" not in page

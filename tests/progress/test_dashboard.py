@@ -3,10 +3,12 @@ import io
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from examsim.progress.models import Tally
 from examsim.progress.overview import overview_of
+from questions._bank import revisions
 from tests import factories
 from tests.factories import first_right, words, wrong_answer
 
@@ -103,3 +105,23 @@ def test_a_retired_exam_points_to_its_successor(client, exam):
     assert "retired on 31 March 2026. Its successor is Exam sample" in words(
         client.get("/exams/old/")
     )
+
+
+def test_teaching_comes_last_for_an_administrator_until_they_teach(signed_in, instructor, exam):
+    def sections(user):
+        page = BeautifulSoup(signed_in(user).get("/").text, "html.parser")
+        return [each.text for each in page.select("main h2")]
+
+    owner = factories.make_administrator()
+    assert sections(owner) == ["Exams", "Teaching"]
+    factories.make_class(owner)
+    assert sections(owner) == sections(instructor) == ["Teaching", "Exams"]
+
+
+def test_an_exam_that_has_lost_its_questions_offers_no_mock(student, student_client, exam):
+    factories.sit_mock(student, exam)
+    exam.questions.update(status="retired")
+    revisions.revise(list(exam.questions.values_list("pk", flat=True)))
+    dashboard, page = (words(student_client.get(each)) for each in ("/", "/exams/sample/"))
+    assert ("It has no questions" in dashboard, "Mock exam" in dashboard) == (True, False)
+    assert ("no published questions" in page, "Start mock exam" in page) == (True, False)

@@ -73,6 +73,23 @@ def test_the_first_evening_is_a_diagnostic_its_review_and_no_more(student, stude
     assert "You are done for today" in words(student_client.get("/"))
 
 
+@pytest.mark.parametrize(
+    ("seen", "said"), [(20, "% chance of passing"), (2, "needs 20 answers to new questions")]
+)
+def test_the_diagnostics_result_gives_the_chance(student, student_client, exam, seen, said):
+    press_today(student_client)
+    diagnostic = factories.complete(
+        student.attempts.get(), lambda item: right_answer(item) if item.position <= seen else None
+    )
+    result = student_client.get(diagnostic.get_absolute_url())
+    outlook = overview_of(student, exam, now=timezone.now()).standing.outlook
+    assert f"{outlook.pass_chance if outlook else ''}{said}" in words(result)
+    assert 'href="/exams/sample/#readiness"' in result.text
+    assert 'id="readiness"' in student_client.get("/exams/sample/").text
+    mock = factories.sit_mock(student, exam)
+    assert "chance of passing" not in words(student_client.get(mock.get_absolute_url()))
+
+
 def test_a_day_with_a_mock_has_its_button_on_the_exams_page(student, student_client, exam):
     factories.sit_mock(student, exam, now=timezone.now() - timedelta(days=9))
     student.attempts.update(reviewed_at=timezone.now() - timedelta(days=9))

@@ -47,6 +47,7 @@ def add_rows(now, text):
     assignment.section_windows.create(section=section, opens_at=now)
     assignment.allowances.create(member=member, extra_attempts=1)
     assignment.concessions.create(member=member, kind="attempts", number=2, reason=text, at=now)
+    assignment.recounts.create(before="best", after="last", moves=[[member.pk, "9%", "0%"]], at=now)
     keys.own_key()
     tickets.REGISTRATION.issue({}, now=now)
     platform = Platform.objects.create(name="LMS", issuer="i", client_id="c", is_active=False)

@@ -39,15 +39,17 @@ def status(request: SignedInRequest, pk: int) -> HttpResponse:
     )
     failing = Grade.objects.failing().filter(link__course=course).order_by("link", "pk")
     failing = failing.select_related("link__assignment", "enrolment__identity__user")
-    enrolled = course.enrolments.values("identity__user")
-    outsiders = classroom.members.exclude(student__in=enrolled).select_related("student")
+    enrolled = set(course.enrolments.values_list("identity__user", flat=True))
+    listed = Member.by_student(pk)
+    present = [member for member in listed.values() if not member.left_at]
     context = {
         "classroom": classroom,
         "course": course,
         "links": links,
         "unlinked": _copying.originals(classroom).filter(lms_links=None, is_draft=False),
         "page": Paginator(failing, _FAILURES_PER_PAGE).get_page(request.GET.get("page")),
-        "outsiders": Member.in_order(outsiders),
+        "outsiders": [member.label for member in present if member.student_id not in enrolled],
+        "listed": listed,
         "is_stalled": not course.platform.round_due_at
         or course.platform.round_due_at < now - _STALLED,
     }

@@ -73,14 +73,13 @@ def _save(
     if entering.enter(edition, scripts, shown={member: shown}, by=request.user, now=now):
         return previewing.preview(edition, scripts, now=now)[0]
     score = change.attempt.score
-    messages.success(
-        request, f"Saved for {member}: {'awaiting marks' if score.awaiting else score.summary}."
-    )
+    result = "awaiting marks" if score.awaiting else score.summary
+    messages.success(request, f"Saved for {member.label}: {result}.")
     return None
 
 
 def _remove(request: SignedInRequest, edition: Edition, member: Member) -> HttpResponse:
     shown = request.POST.get("opened", "").partition(".")[2]
     entering.remove(edition, member, shown=shown, by=request.user, now=timezone.now())
-    messages.success(request, f"{member} now has no answers on paper.")
+    messages.success(request, f"{member.label} now has no answers on paper.")
     return redirect("paper_answers", edition.assignment.pk)

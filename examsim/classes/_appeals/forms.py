@@ -6,7 +6,7 @@ from django import forms
 from examsim.attempts.models import MAX_COMMENT_LENGTH, AttemptItem, Ruling
 from examsim.classes import regrading
 from examsim.classes._appeals import docket, overriding
-from examsim.classes._fields import Tokens
+from examsim.classes._fields import SHUFFLED, Tokens
 from examsim.classes._marking.forms import MarksForm, _Comment, _Marks
 from examsim.classes._regrades import accepting
 from questions._content.kinds.typed import Typed, parts_of
@@ -85,7 +85,7 @@ class AnswerForm(_Form):
     )
     reply = _text_field("The rest of the class does not see it.")
     reason = _text_field(
-        "Every student reads this. Options are shuffled, so name them by their words.",
+        f"Every student reads this. {SHUFFLED}",
         1000,
         label="Reason for the regrade",
         required=False,

@@ -20,15 +20,15 @@ def obstacle(task: Task) -> str:
     if task.assignment.classroom.archived_at:
         return "The class has been archived."
     if not task.attempts:
-        return f"{task.member} has no attempt to reopen."
+        return f"{task.member.label} has no attempt to reopen."
     if task.open_attempt:
-        return f"{task.member} is working now."
+        return f"{task.member.label} is working now."
     if task.attempts[-1].paper_version:
-        return f"{task.member} sat it on paper. Correct their answers under Print."
+        return f"{task.member.label} sat it on paper. Correct their answers under Print."
     if task.member.left_at:
-        return f"{task.member} has left the class."
+        return f"{task.member.label} has left the class."
     if task.is_excused:
-        return f"{task.member} is excused. Take that back first."
+        return f"{task.member.label} is excused. Take that back first."
     return ""
 
 

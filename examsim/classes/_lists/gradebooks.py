@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from examsim.accounts._usernames import fold
-from examsim.classes._gradebook import Entries, Entry
+from examsim.classes._gradebook import Entries, Entry, distinct_headings
 from examsim.classes.models import Assignment, Member
 from examsim.classes.results import _number
 from examsim.spreadsheets import _Mark
@@ -37,7 +37,7 @@ def for_canvas(assignments: Sequence[Assignment], entries: Entries) -> Export:
     maxima = [_out_of(each, column) for each, column in zip(assignments, columns, strict=True)]
     titles = [_CANVAS_TOTAL.sub(lambda m: m[0].capitalize(), each.title) for each in assignments]
     rows: list[list[Cell]] = [
-        [*_distinct([*_CANVAS_HEADINGS, *titles])],
+        [*distinct_headings([*_CANVAS_HEADINGS, *titles])],
         ["    Points Possible", None, None, None, None, *map(_number, maxima)],
     ]
     logins = _values(members, lambda m: m.login or m.email, lambda m: m.username)
@@ -77,7 +77,7 @@ def for_moodle(assignments: Sequence[Assignment], entries: Entries) -> Export:
         for h, (own, _) in identifiers.items()
         if h == best or (named and all(own[m] for m in named))
     }
-    titles = _distinct([each.title for each in assignments])
+    titles = distinct_headings([each.title for each in assignments])
     rows: list[list[Cell]] = [["First name", "Last name", *whole, *(f"{t} (%)" for t in titles)]]
     for member in named:
         grades = [_grade(entry, Fraction(100)) for entry in entries[member]]
@@ -123,15 +123,3 @@ def _values(
     found = {member: listed(member) or own(member) for member in members}
     counts = Counter(map(fold, found.values()))
     return {m: value if listed(m) or counts[fold(value)] == 1 else "" for m, value in found.items()}
-
-
-def _distinct(headings: Sequence[str]) -> list[str]:
-    """Not numbered in brackets, which Canvas takes for an assignment's id."""
-    found: list[str] = []
-    for heading in headings:
-        candidate, number = heading, 1
-        while candidate in found:
-            number += 1
-            candidate = f"{heading} #{number}"
-        found.append(candidate)
-    return found

@@ -32,7 +32,7 @@ def lift_lock(request: SignedInRequest, pk: int) -> HttpResponse:
     member = access._staffed_member(request.user, pk)
     if not member.left_at:
         throttle._lift(member.student, by=request.user, now=timezone.now())
-        messages.success(request, f"{member} can try their password again now.")
+        messages.success(request, f"{member.label} can try their password again now.")
     return redirect(member)
 
 

@@ -64,7 +64,7 @@ def appeal_page(request: SignedInRequest, pk: int, appeal_id: int) -> HttpRespon
             raise Http404 from None
         else:
             done = f" {answer.outcome.label}." if answer.act else ""
-            messages.success(request, f"Replied to {member}.{done}")
+            messages.success(request, f"Replied to {member.label}.{done}")
             return _onwards(assignment)
     is_shown = form.non_field_errors() or not form.is_bound
     context = {

@@ -27,7 +27,8 @@ _LOG_LENGTH = 200
 @require_GET
 def exceptions(request: SignedInRequest, pk: int) -> HttpResponse:
     now, assignment = timezone.now(), access.taught_assignment(request.user, pk)
-    members = Member.in_order(assignment.classroom.members.select_related("student"))
+    listed = Member.by_student(assignment.classroom_id)
+    members = [member for member in listed.values() if not member.left_at]
     for member in members:
         if str(member.pk) == request.GET.get("student"):
             return redirect("exception", pk, member.pk)
@@ -37,6 +38,7 @@ def exceptions(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "members": members,
+        "listed": listed,
         "windows": [(each, Window.of(assignment).moved_by(own.get(each.pk))) for each in sections],
         "rows": [task for task in found if task.has_exception or task.absence == "Missed"],
         "make_ups": assignment.make_ups.order_by("pk"),
@@ -90,7 +92,9 @@ def _allow(request: SignedInRequest, task: Task) -> HttpResponse:
     if form.is_valid() and _is_confirmed(request, warnings):
         reason = form.cleaned_data["reason"]
         if allowing.save_allowance(form.instance, reason=reason, by=request.user, now=task.now):
-            messages.success(request, f"Saved. {task.member} sees it on the assignment’s page.")
+            messages.success(
+                request, f"Saved. {task.member.label} sees it on the assignment’s page."
+            )
         else:
             messages.info(request, "That is how it stands already.")
         return here
@@ -123,7 +127,7 @@ def withdraw(request: SignedInRequest, pk: int, member_id: int) -> HttpResponse:
     if is_make_up and not make_ups.withdraw(
         task.assignment, task.member, by=request.user, now=task.now
     ):
-        messages.error(request, f"{task.member} has begun this make-up, so it stays theirs.")
+        messages.error(request, f"{task.member.label} has begun this make-up, so it stays theirs.")
     return redirect("exceptions", pk)
 
 
@@ -145,11 +149,15 @@ def _reopen(request: SignedInRequest, task: Task) -> HttpResponse:
         reopening.state_of(attempt),
     )
     if form.is_bound and request.POST.get("state") != state:
-        form.add_error(None, f"{task.member} has handed in since you opened this. Check it again.")
+        form.add_error(
+            None, f"{task.member.label} has handed in since you opened this. Check it again."
+        )
     if form.is_valid() and _is_confirmed(request, warnings):
         minutes, reason = form.cleaned_data["minutes"], form.cleaned_data["reason"]
         reopening.reopen(task, minutes, reason=reason, by=request.user, now=task.now)
-        messages.success(request, f"Reopened. {task.member} can resume it from their dashboard.")
+        messages.success(
+            request, f"Reopened. {task.member.label} can resume it from their dashboard."
+        )
         return back
     return _page(
         request, "reopen", task, form=form, attempt=attempt, state=state, warnings=warnings

@@ -21,6 +21,7 @@ from examsim.classes import (
     _late_answers,
     _live,
     _papers,
+    _recounts,
     _warnings,
     _windows,
     access,
@@ -30,7 +31,7 @@ from examsim.classes import (
 )
 from examsim.classes._building import draft, secrecy
 from examsim.classes._exceptions.narrowing import Narrowing, narrowing_of
-from examsim.classes.models import Assignment, Member, Section
+from examsim.classes.models import Assignment, Section
 from examsim.classes.views._announcing import MessageForm
 from questions._bank.revisions import digest_of
 from questions._forms.guards import atomic_post
@@ -75,6 +76,8 @@ def _edit(
     risks = digest_of([request.POST.get(name) for name in (*_RISKY_FIELDS, *form.sections.names)])
     if form.is_valid() and (not warnings or request.POST.get("confirmed") == risks):
         assigning.save_assignment(assignment, now=now, windows=windows)
+        before = form.initial["counts"]
+        _recounts.log_change(assignment, found, before=before, by=request.user, now=now)
         if assignment.is_draft:
             return redirect("paper", assignment.pk)
         messages.success(request, "Saved. It is on your students’ dashboards.")
@@ -164,10 +167,7 @@ def _change_time(
     if reached := assigning.grant_time(
         assignment, minutes, member=member, section=section, now=now
     ):
-        everyone = Member.by_student(assignment.classroom_id) if member else {}
-        # Only there is a student told from a namesake.
-        listed = member and everyone.get(member.student_id, member)
-        whom = listed.label if listed else f"{reached} student{pluralize(reached)}"
+        whom = member.label if member else f"{reached} student{pluralize(reached)}"
         messages.success(request, f"{done} for {whom}.")
     else:
         messages.error(request, failure)

@@ -1,5 +1,6 @@
 """An instructor's classes and their rosters."""
 
+from copy import copy
 from datetime import datetime
 
 from django.contrib import messages
@@ -10,6 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.views.decorators.http import require_GET, require_POST
 
 from examsim import spreadsheets
@@ -80,6 +82,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
     )
     assignments = list(counted.filter(is_draft=False).order_by("opens_at", "pk"))
     columns = [assignment for assignment in assignments if not assignment.makes_up_id]
+    headings = _gradebook.distinct_headings([Truncator(each.title).chars(40) for each in columns])
     page = Paginator(members, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
     origin = origin_of(request)
     context = {
@@ -87,7 +90,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "join_link": origin + classroom.get_join_url(),
         "assignments": assignments,
         "drafts": classroom.assignments.filter(is_draft=True),
-        "columns": columns,
+        "columns": list(zip(columns, headings, strict=True)),
         "narrowing": narrowing,
         "page": page,
         "rows": tasks.tasks_of_class(classroom, columns, members=list(page), now=now).items(),
@@ -129,7 +132,8 @@ def edit_class(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @atomic_post
 def _save_class(request: SignedInRequest, classroom: Classroom) -> HttpResponse:
-    form = forms.ClassForm(request.POST or None, instance=classroom)
+    # A copy, since even a refused form changes its instance.
+    form = forms.ClassForm(request.POST or None, instance=copy(classroom))
     if form.is_valid():
         form.save()
         still_taught = access.taught_classes(request.user).filter(pk=classroom.pk).exists()
@@ -202,5 +206,6 @@ def reset_password(request: SignedInRequest, pk: int) -> HttpResponse:
 def remove_member(request: SignedInRequest, pk: int) -> HttpResponse:
     member = access.taught_member(request.user, pk)
     _leaving.remove(member, now=timezone.now())
-    messages.success(request, f"{member} was removed. To keep them out, replace the join link.")
+    said = f"{member.label} was removed. To keep them out, replace the join link."
+    messages.success(request, said)
     return redirect(member.classroom)

@@ -1,5 +1,6 @@
 """A student's side of a class."""
 
+from copy import copy
 from http import HTTPStatus
 
 from django.contrib import messages
@@ -33,7 +34,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if "decline" in request.POST:
         roster._withdraw_invitation(classroom, user.pk)
         return redirect("home")
-    form = forms.JoinForm(request.POST if request.method == "POST" else None, instance=user)
+    form = forms.JoinForm(request.POST if request.method == "POST" else None, instance=copy(user))
     if form.is_valid():
         try:
             roster.join(classroom, user)

@@ -15,6 +15,8 @@ from examsim.classes._forms import UndoForm
 from examsim.classes._regrades import history, keys, rulings
 from examsim.classes.models import Assignment, Regrade
 from questions._bank import display
+from questions._content.records import OptionRecord, QuestionRecord
+from questions._content.references import position_references
 from questions.models import Exam, Revision
 
 EFFECTS_LISTED = 200
@@ -146,10 +148,20 @@ def _preview(
         "outcome": outcome,
         "before": outcome.before and outcome.before.describe(proposal.revision, order),
         "after": outcome.after and outcome.after.describe(proposal.revision, order),
+        "position": _position_named(proposal.reason, proposal.revision),
         "named": named,
         "unnamed": len(outcome.effects) - len(named),
     }
     return render(request, "classes/regrade_preview.html", context)
+
+
+def _position_named(reason: str, revision: Revision) -> str:
+    """The first words of the reason that hold only for one order of the options."""
+    if not (revision.option_count and revision.shuffle):
+        return ""
+    options = [OptionRecord(text) for text in revision.option_texts.values()]
+    record = QuestionRecord(revision.content["stem"], options=options, explanation=reason)
+    return next(position_references(record), "")
 
 
 def _apply(request: SignedInRequest, proposal: regrading.Proposal, now: datetime) -> HttpResponse:

@@ -8,7 +8,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _late_answers, _readiness, access, analysis, regrading, results, tasks
+from examsim.classes import (
+    _late_answers,
+    _readiness,
+    _recounts,
+    access,
+    analysis,
+    regrading,
+    results,
+    tasks,
+)
 from examsim.classes._appeals import overriding
 from examsim.classes._exceptions.narrowing import narrowing_of
 from examsim.classes._regrades import history
@@ -46,6 +55,7 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
             "to_mark": sum(task.to_mark for task in found),
             "overrides": overriding.log_of(assignment),
             "late_log": _late_answers.log_of(assignment),
+            "recounts": _recounts.log_of(assignment),
         }
     return render(request, "classes/report.html", context)
 

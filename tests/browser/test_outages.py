@@ -272,3 +272,15 @@ def test_discarding_without_a_connection_says_so_and_stays_in_the_room(room):
     room.button("Discard").click()
     expect(room.page).to_have_url(re.compile("/exams/known/$"))
     assert list(room.attempt.items.values_list("position", "seen")) == [(1, True)]
+
+
+def test_the_room_says_that_its_mock_or_its_account_has_gone(room, student, complaints):
+    complaints.allow("status of 40[14]")
+    room.attempt.delete()
+    room.option("A").check()
+    expect(room.alert("This exam has been deleted")).to_be_visible()
+    student.delete()
+    room.option("B").check()
+    room.let_pass(minutes=1)
+    expect(room.alert("Your account has been deleted")).to_be_visible()
+    expect(room.page.get_by_role("link", name="Sign in again")).to_be_hidden()

@@ -18,6 +18,14 @@ def soup(response):
     return BeautifulSoup(response.text, "html.parser")
 
 
+def _prose(response):
+    """A datalist shows each name beside its value, which is the username."""
+    page = soup(response)
+    for each in page.select("datalist"):
+        each.decompose()
+    return " ".join(page.get_text(" ").split())
+
+
 @pytest.fixture
 def sat(student, classroom, exam):
     """By two students named Ana Ruiz. Each has appealed, and has been given another attempt."""
@@ -42,7 +50,7 @@ def test_the_log_of_exceptions_tells_namesakes_apart(sat, teacher):
 def test_no_page_of_a_class_names_a_namesake_without_a_username(sat, teacher):
     found = crawl(teacher, sat.classroom.get_absolute_url())
     pages = {
-        address: words(response)
+        address: _prose(response)
         for (method, address, _), (response, _) in found.items()
         if method == "GET" and response["Content-Type"].startswith("text/html")
     }

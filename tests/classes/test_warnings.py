@@ -142,5 +142,5 @@ def test_counting_another_attempt_shows_the_grades_that_change(classroom, exam, 
 
 
 def test_counting_another_attempt_is_not_logged_before_any_is_handed_in(opened, teacher):
-    edit(teacher, opened, counts="last")
+    edit(teacher, opened, counts="last", exam=opened.exam_id)
     assert (Assignment.objects.get().counts, opened.recounts.count()) == ("last", 0)

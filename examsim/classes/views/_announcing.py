@@ -23,7 +23,7 @@ class MessageForm(forms.Form):
         label="Message",
         max_length=_announcing.MAX_LENGTH,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Question numbers and options’ letters may differ from student to student, so quote the words.",
+        help_text="Numbers and letters may differ from student to student, so quote the words.",
     )
     stays = forms.BooleanField(label="Also show it to those who start later", required=False)
 

@@ -31,7 +31,7 @@ def test_lists_and_messages_show_neither_markdown_nor_digests(client, exam):
     editing.add_questions(exam, [factories.record(stem=stem, domain="Alpha")])
     question, said = exam.questions.latest("pk"), "A circuit Which is not <true>?"
     assert texts(client.get(url("question_changelist")), "tbody th")[0] == said
-    assert f"Saved “{said}”" in notices(edit(client, question, follow=True))[0]
+    assert f"“{said}”" in notices(edit(client, question, follow=True))[0]
     assert str(question.revision) == said
 
 

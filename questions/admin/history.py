@@ -47,7 +47,8 @@ def _write(request: HttpRequest, flag: int, messages: Mapping[Question, str]) ->
             user_id=request.user.pk or 0,
             content_type=content_type,
             object_id=str(question.pk),
-            object_repr=str(question)[:200],
+            # No page shows it, and `str` would render each of thousands.
+            object_repr=question.stem[:200],
             action_flag=flag,
             change_message=message,
         )

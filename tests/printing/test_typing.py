@@ -137,7 +137,7 @@ def test_a_written_answer_waits_for_marking_and_keeps_its_marks(mixed, instructo
     assert "awaiting marks" in words(mixed.type_in("ada", "B", cells))
     pile = soup(mixed.client.get(f"/assignments/{mixed.assignment.pk}/marking/"))
     link = pile.select_one("main a.button[href*='/marking/']")["href"]
-    assert "Ada Núñez’s: version B" in words(mixed.client.get(link))
+    assert "Ada Núñez (ada): version B" in words(mixed.client.get(link))
     item = mixed.attempt("ada").items.get(kind="written")
     factories.give_marks(item, 250, "Say why.", by=instructor)
     assert "2.5 of 15.5" in words(mixed.type_in("ada", "B", cells))

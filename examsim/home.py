@@ -14,9 +14,9 @@ from examsim._raw_sql import select
 from examsim.accounts.models import AccountEvent, User
 from examsim.attempts._audience import open_among
 from examsim.attempts.drawing import mock_format
-from examsim.classes import _staff
 from examsim.classes._appeals import docket
 from examsim.classes._marking import piles
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Assistant, Classroom, Member
 from examsim.classes.tasks import tasks_of_student
 from examsim.progress import overview
@@ -70,7 +70,7 @@ def _dashboard(student: User, exams: list[Exam], now: datetime) -> dict[str, Any
         if datetime.fromisoformat(attempt.corrections[-1]["at"]) > since
     ]
     replies, has_events, has_joined, has_ties = _news(student, since)
-    ties = _staff.for_dashboard(student) if has_ties else _staff.no_ties()
+    ties = assistant_roles.for_dashboard(student) if has_ties else assistant_roles.no_ties()
     is_on_staff = student.runs_classes or ties["assisting"]
     taught = list(student.taught_classes.all()) if student.runs_classes else []
     overviews = overview.overviews(student, attempts, now=now)

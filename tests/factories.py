@@ -11,7 +11,7 @@ from examsim.classes import assigning, roster
 from examsim.classes._appeals import overriding
 from examsim.classes._marking import awarding
 from examsim.classes.models import Assignment
-from examsim.progress._reports import send_report
+from examsim.progress._reviewing.problem_reports import send_report
 from questions._bank import editing
 from questions._content.kinds.typed import parts_of
 from questions.formats import OptionRecord, QuestionRecord

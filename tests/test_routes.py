@@ -279,7 +279,7 @@ def test_markup_in_any_field_stays_text_on_every_page():
 
 def test_no_page_makes_more_queries_as_the_site_grows(monkeypatch):
     # However slow the machine, the first visit works out every student's readiness.
-    monkeypatch.setattr("examsim.classes._readiness._SECONDS_IN_A_PART", 3600)
+    monkeypatch.setattr("examsim.classes._reports.readiness_column._SECONDS_IN_A_PART", 3600)
 
     def counts(size):
         found = {}

@@ -11,7 +11,7 @@ from examsim._lti import people, vocabulary
 from examsim._lti.handshake import Message
 from examsim._lti.models import Course, Enrolment, Link, Platform, Role
 from examsim._lti.vocabulary import CLAIM, Refusal, address, listing, number, text
-from examsim.classes import _copying
+from examsim.classes._housekeeping import copying
 from examsim.classes.models import Assignment, Classroom
 
 NOT_READY = "Your instructor has yet to set this up. They need to open this same link once."
@@ -103,7 +103,7 @@ class Clicked:
 
 def assignment_for(course: Course, clicked: Clicked) -> Assignment | None:
     """Only ever one of this course's class. None until an instructor has chosen."""
-    own = _copying.originals(course.classroom)
+    own = copying.originals(course.classroom)
     chosen = own.filter(lms_links__resource_id=clicked.resource_id)
     if assignment := own.filter(pk=clicked.names or 0).first() or chosen.first():
         attach(course, clicked, assignment)

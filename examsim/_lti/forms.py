@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from examsim._lti import tickets
 from examsim.accounts.models import User
-from examsim.classes import _copying, access
+from examsim.classes import access
 from examsim.classes._fields import check_year, moment_input
+from examsim.classes._housekeeping import copying
 from examsim.classes.models import Assignment, Classroom
 from questions.models import Exam
 
@@ -54,7 +55,7 @@ class CopyForm(forms.Form):
         """The copy, and what its instructor should look at."""
         source, opens_at = self.cleaned_data["source"], self.cleaned_data["opens_at"] or now
         shift = timezone.make_naive(opens_at) - timezone.make_naive(source.opens_at)
-        copier = _copying.Copier(by, shift)
+        copier = copying.Copier(by, shift)
         return copier.copy_assignment(source, classroom, source.title), copier.notes
 
 

@@ -47,7 +47,9 @@ def fill(course: Course, *, now: datetime) -> None:
     kept = {(g.link_id, g.enrolment_id): g for g in Grade.objects.filter(link__course=course)}
     members, columns = Member.by_student(course.classroom_id), [link.assignment for link in found]
     hidden, changed = _hidden(course, now), []
-    for member, own in tasks._one_by_one(course.classroom, columns, members.values(), now=now):
+    for member, own in tasks._stream_tasks_of_class(
+        course.classroom, columns, members.values(), now=now
+    ):
         if not (enrolment_id := enrolments.get(member.student_id)):
             continue
         for link, task in zip(found, own, strict=True):

@@ -12,7 +12,9 @@ from examsim._lti.models import Course, Enrolment, Identity, Platform, Role
 from examsim._lti.vocabulary import Refusal, identifier, listing, text
 from examsim.accounts._usernames import fold
 from examsim.accounts.models import User
-from examsim.classes import _leaving, _staff, roster
+from examsim.classes import roster
+from examsim.classes._housekeeping import leaving
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Assistant, Classroom, Member
 
 _OF_THE_COURSE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
@@ -138,16 +140,16 @@ def unenrol(enrolment: Enrolment, *, now: datetime) -> None:
     classroom, user = enrolment.course.classroom, enrolment.identity.user
     _vacate(classroom, user, keeping=Role.STUDENT, now=now)
     for member in classroom.members.filter(student=user):
-        _leaving.leave(member, now=now)
+        leaving.leave(member, now=now)
     enrolment.delete()
 
 
 def _vacate(classroom: Classroom, user: User, *, keeping: Role, now: datetime) -> None:
     if keeping != Role.STUDENT:
         for member in Member.recorded.filter(classroom=classroom, student=user):
-            _leaving.remove(member, now=now)
+            leaving.remove(member, now=now)
     if keeping != Role.ASSISTANT:
-        _staff.dismiss(classroom, user.pk)
+        assistant_roles.dismiss(classroom, user.pk)
     if keeping != Role.INSTRUCTOR:
         classroom.instructors.remove(user)
 

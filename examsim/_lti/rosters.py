@@ -11,7 +11,7 @@ from examsim._lti.people import Person
 from examsim._lti.services import Services
 from examsim._lti.vocabulary import Refusal, address, identifier, text
 from examsim.attempts.models import Attempt
-from examsim.classes import _copying
+from examsim.classes._housekeeping import copying
 from examsim.classes.models import Classroom
 from questions._bank.turns import in_turns
 
@@ -93,7 +93,7 @@ def _staff_of(classroom: Classroom) -> dict[Role, set[int]]:
 
 def _find_columns(course: Course, services: Services) -> None:
     """For links that nobody has clicked, as when everyone sat the exam on paper."""
-    own = {vocabulary.resource_of(each.pk): each for each in _copying.originals(course.classroom)}
+    own = {vocabulary.resource_of(each.pk): each for each in copying.originals(course.classroom)}
     for column in services.columns(course):
         assignment = own.get(identifier(column.get("resourceId")))
         resource_id, url = identifier(column.get("resourceLinkId")), address(column.get("id"))

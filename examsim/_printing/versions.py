@@ -15,7 +15,7 @@ from examsim._printing.models import Printing
 from examsim.attempts import drawing
 from examsim.attempts._draw_rules.scenarios import together
 from examsim.classes import _papers, regrading
-from examsim.classes._building import composing
+from examsim.classes._composition import composing
 from examsim.classes._regrades import rulings
 from examsim.classes.models import Assignment
 from questions._bank import display
@@ -78,7 +78,7 @@ class Edition:
 
     def markings(self) -> dict[int, rulings.Marking]:
         """By revision id, after the regrades that stand now."""
-        standing = rulings.standing(regrading.log_of(self.assignment))
+        standing = rulings.not_undone(regrading.log_of(self.assignment))
         return {
             place.revision.pk: rulings.in_force(standing, place.revision.pk, place.entry.key)
             for place in self.versions["A"]

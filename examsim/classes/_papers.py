@@ -13,8 +13,8 @@ from examsim._papers.layout import Block
 from examsim.accounts.models import User
 from examsim.attempts import drawing, sql
 from examsim.attempts._draw_rules.scenarios import together
-from examsim.classes._building import composing
-from examsim.classes._building.parts import parts_of
+from examsim.classes._composition import composing
+from examsim.classes._composition.parts import parts_of
 from examsim.classes.models import Assignment
 from questions._bank.pool import Entry, Pool, build_pool, kept_in, pool_of, whole_pool_of
 from questions._content import kinds

@@ -45,7 +45,7 @@ def _about_grades(changed: Assignment, tasks: Sequence[Task]) -> list[str]:
     """Those that another of a student's attempts would now give."""
     if not (moves := list(map(str, _recounts.moves_under(changed, tasks)))):
         return []
-    return [f"This changes {len(moves)} grade{pluralize(moves)}: {_listed(moves)}."]
+    return [f"This changes {len(moves)} grade{pluralize(moves)}: {_join_names(moves)}."]
 
 
 def _about_windows(before: Sequence[Task], after: Sequence[Task]) -> list[str]:
@@ -143,10 +143,10 @@ def _may_resit_with_keys(task: Task) -> bool:
 
 
 def _names(tasks: Iterable[Task]) -> str:
-    return _listed([task.member.label for task in tasks])
+    return _join_names([task.member.label for task in tasks])
 
 
-def _listed(names: list[str]) -> str:
+def _join_names(names: list[str]) -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]
     return get_text_list(names, "and")

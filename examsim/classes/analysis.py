@@ -14,8 +14,8 @@ from django.db.models.functions import Cast
 from examsim.attempts import sql
 from examsim.attempts._marks import COLUMNS, mark_of
 from examsim.attempts.models import Attempt, AttemptItem, Ruling
-from examsim.classes import _breakdown
 from examsim.classes._regrades import keys
+from examsim.classes._reports import breakdowns
 from examsim.classes.tasks import Task
 from examsim.psychometrics import items as psychometrics
 from questions._bank import display
@@ -60,16 +60,16 @@ class QuestionReport:
         return any(0 < share < 1 for share in self.shares)
 
     @property
-    def slots(self) -> list[_breakdown.Slot]:
+    def slots(self) -> list[breakdowns.Slot]:
         if not isinstance(kinds.named(self.revision.kind), Slots):
             return []
-        return list(_breakdown.slots(self.question, self.key, self.responses))
+        return list(breakdowns.slots(self.question, self.key, self.responses))
 
     @property
-    def typed_parts(self) -> list[_breakdown.TypedPart]:
+    def typed_parts(self) -> list[breakdowns.TypedPart]:
         if not isinstance(kind := kinds.named(self.revision.kind), Typed):
             return []
-        return list(_breakdown.typed_parts(kind, self.key, self.responses))
+        return list(breakdowns.typed_parts(kind, self.key, self.responses))
 
     @property
     def key_in_words(self) -> str:

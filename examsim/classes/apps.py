@@ -8,7 +8,7 @@ class ClassesConfig(AppConfig):
     def ready(self) -> None:
         from examsim.accounts._closing import account_closing
         from examsim.accounts.models import User
-        from examsim.classes import _leaving
+        from examsim.classes._housekeeping import leaving
 
-        account_closing.connect(_leaving.on_account_closing)
-        pre_delete.connect(_leaving.on_account_deleted, User)
+        account_closing.connect(leaving.on_account_closing)
+        pre_delete.connect(leaving.on_account_deleted, User)

@@ -217,7 +217,7 @@ def _start(
         ],
     )
     log = list(regrading.log_of(assignment)) if _sql.has_rulings(assignment) else []
-    entries = _papers.deal(assignment, paper, student, rulings.dropped(log), rng)
+    entries = _papers.deal(assignment, paper, student, rulings.dropped_revisions(log), rng)
     lifecycle._store(attempt, lifecycle._lay_out(attempt, paper.pool, entries, now=now, rng=rng))
     if log:
         regrading.apply_to_new_attempt(attempt, log)

@@ -12,7 +12,7 @@ from examsim.accounts.models import User
 from examsim.attempts.models import Ruling
 from examsim.classes import _fields, _papers
 from examsim.classes._building import secrecy
-from examsim.classes._building.parts import Part, as_stored, with_scenarios
+from examsim.classes._composition.parts import Part, as_stored, with_scenarios
 from examsim.classes._exceptions import forms as exception_forms
 from examsim.classes._fields import SHUFFLED, check_year, moment_input
 from examsim.classes._regrades import key_fields

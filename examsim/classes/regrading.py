@@ -13,7 +13,7 @@ from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt, AttemptItem, Ending, Mode, Ruling
 from examsim.classes import _papers
-from examsim.classes._grades import Effect, effects_on_grades
+from examsim.classes._grade_changes import Effect, effects_on_grades
 from examsim.classes._regrades import mending, remarking, rulings
 from examsim.classes._regrades.mending import CannotRegrade, Mend
 from examsim.classes._regrades.rulings import Marking
@@ -107,7 +107,7 @@ def preview(proposal: Proposal, *, now: datetime) -> Outcome:
         for each in changed
         if not each.item.attempt.assignment_id
     ]
-    standing = rulings.standing(rulings.log_on(revision, proposal.assignment))
+    standing = rulings.not_undone(rulings.log_on(revision, proposal.assignment))
     if proposal.undoes and proposal.undoes not in rulings.undoable(standing):
         raise CannotRegrade("That regrade has already been undone, or replaced by a later one.")
     after = (
@@ -200,10 +200,10 @@ def _changes_a_paper(proposal: Proposal, now: datetime) -> bool:
     regrade = _entry(proposal, now)
     written_keys = remarking.Marker(regrade).written_keys
     for assignment in _reach(proposal):
-        standing = rulings.standing(log_of(assignment))
+        standing = rulings.not_undone(log_of(assignment))
         for pk in _papers.revision_ids(assignment.pk) & written_keys.keys():
             marking = rulings.in_force(standing, pk, written_keys[pk])
-            if rulings.ruled(marking, regrade, pk, written_keys[pk]) != marking:
+            if rulings.apply_ruling(marking, regrade, pk, written_keys[pk]) != marking:
                 return True
     return False
 
@@ -219,7 +219,7 @@ def _mend(proposal: Proposal) -> Mend | None:
 
 def apply_to_new_attempt(attempt: Attempt, regrades: Iterable[Regrade]) -> None:
     """A late starter is marked by the same rulings as the rest of the class."""
-    standing = rulings.standing(regrades)
+    standing = rulings.not_undone(regrades)
     items = list(attempt.items.filter(revision__in={pk for each in standing for pk in each.keys}))
     for item in items:
         item.key, item.ruling, item.also = rulings.in_force(standing, item.revision_id, item.key)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from examsim.attempts.models import Attempt
 from examsim.attempts.scores import Score
-from examsim.classes._gradebook import Entries, Entry, distinct_headings
+from examsim.classes._reports.class_grades import Entries, Entry, distinct_headings
 from examsim.classes.models import Assignment, Member
 from examsim.classes.tasks import Task
 from examsim.progress.charts import percent

@@ -12,7 +12,7 @@ from examsim.accounts import throttle
 from examsim.accounts._lent_passwords import lend_password
 from examsim.accounts._usernames import fold
 from examsim.accounts.models import AccountEvent, User
-from examsim.classes import _accounts, _staff
+from examsim.classes._people import assistant_roles, student_accounts
 from examsim.classes.models import Classroom, Member, new_join_code
 
 # The fields that a class list fills in.
@@ -28,7 +28,7 @@ def create_class(name: str, instructor: User) -> Classroom:
 
 @transaction.atomic
 def join(classroom: Classroom, student: User) -> Member:
-    _staff.make_way_for_student(classroom, student)
+    assistant_roles.make_way_for_student(classroom, student)
     listed = classroom.invitees.filter(student=student).values(*_LISTED, "section_id").first()
     _withdraw_invitation(classroom, student.pk)
     # One who comes back has their grades and their extra time again.
@@ -90,17 +90,19 @@ def add_students(
 
 
 def may_reset_password(member: Member, by: User | None = None) -> bool:
-    return not _accounts.why_not_resettable(member, by)
+    return not student_accounts.why_not_resettable(member, by)
 
 
 def reset_password(member: Member, *, by: User | None = None, now: datetime | None = None) -> str:
     """Returns the new one, which the student must then replace."""
-    if reason := _accounts.why_not_resettable(member, by):
+    if reason := student_accounts.why_not_resettable(member, by):
         raise PermissionDenied(reason)
     student, is_administrator = member.student, bool(by and by.is_superuser)
     if is_administrator:
         student.sealed_by = ""
-    seal = not (is_administrator or student.lent_seed) and _accounts.has_private_study(student)
+    seal = not (is_administrator or student.lent_seed) and student_accounts.has_private_study(
+        student
+    )
     password = lend_password(student, seal=seal)
     with transaction.atomic():
         student.save(update_fields=["password", "lent_seed", "must_choose_password", "sealed_by"])

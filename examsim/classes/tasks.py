@@ -194,7 +194,7 @@ def tasks_of_class(
     return {member: ledger.tasks(member, own[member.student_id]) for member in members}
 
 
-def _one_by_one(
+def _stream_tasks_of_class(
     classroom: Classroom,
     assignments: Sequence[Assignment],
     members: Iterable[Member],

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from examsim import environment
 from examsim._files import written_atomically
-from examsim.classes._deleting import finish_deleting
+from examsim.classes._housekeeping.deleting import finish_deleting
 from examsim.classes._regrades import remarking
 from examsim.hosting import schema
 from examsim.hosting.models import SiteSecret

@@ -150,7 +150,7 @@ class Overview:
 
 def all_attempts(student: User, *, now: datetime, exams: Iterable[Exam] = ()) -> list[Attempt]:
     """Oldest first, with any whose time has run out ended. `exams` are those at hand."""
-    return _settled(_own_attempts(student, exams), now)
+    return _settle_attempts(_own_attempts(student, exams), now)
 
 
 def overviews(student: User, attempts: Sequence[Attempt], *, now: datetime) -> list[Overview]:
@@ -186,7 +186,7 @@ def overviews_of(students: Sequence[User], exam: Exam, *, now: datetime) -> list
 def _each_overview(students: Sequence[User], exam: Exam, now: datetime) -> Iterator[Overview]:
     own = defaultdict(list)
     attempts = Attempt.objects.filter(exam=exam, student__in=students).order_by("started_at")
-    for attempt in _settled(attempts, now):
+    for attempt in _settle_attempts(attempts, now):
         own[attempt.student_id].append(attempt)
     studies = {s.student_id: s for s in Study.objects.filter(exam=exam, student__in=students)}
     return (_overview(each, exam, own[each.pk], studies.get(each.pk), now) for each in students)
@@ -196,7 +196,7 @@ def overview_of(student: User, exam: Exam, *, now: datetime) -> Overview:
     return overviews_of([student], exam, now=now)[0]
 
 
-def _settled(attempts: Iterable[Attempt], now: datetime) -> list[Attempt]:
+def _settle_attempts(attempts: Iterable[Attempt], now: datetime) -> list[Attempt]:
     ordered = with_assignments(a for a in attempts if not a.is_trial)
     return [lifecycle.settle(attempt, now=now) for attempt in ordered]
 

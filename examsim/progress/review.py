@@ -13,7 +13,7 @@ from examsim.attempts._sight import Sight
 from examsim.attempts.cards import Card, with_awards
 from examsim.attempts.models import Attempt, AttemptItem
 from examsim.progress import sql, tallies
-from examsim.progress._notes import add_other_notes
+from examsim.progress._reviewing.own_notes import add_other_notes
 from questions._bank import display
 from questions.models import MAX_FORM_LENGTH
 

@@ -50,16 +50,16 @@ def _schedule_as_one(encounters: Iterable[Encounter], zone: tzinfo) -> tuple[dat
     if not since_miss:
         return None
     # fsrs counts spans of 24 hours, so it is told the student's day and not the hour.
-    memory = _reviewed(None, Rating.Again, timedelta())
+    memory = _memory_after_review(None, Rating.Again, timedelta())
     before = since_miss[0].at.astimezone(zone).date()
     for encounter in since_miss[1:]:
         day = encounter.at.astimezone(zone).date()
-        memory, before = _reviewed(memory, _rating(encounter), day - before), day
+        memory, before = _memory_after_review(memory, _rating(encounter), day - before), day
     return since_miss[-1].at.astimezone(UTC), memory.days_until_due
 
 
 @lru_cache(maxsize=8192)
-def _reviewed(memory: _Memory | None, rating: Rating, gap: timedelta) -> _Memory:
+def _memory_after_review(memory: _Memory | None, rating: Rating, gap: timedelta) -> _Memory:
     """The date plays no part, so most steps are the same for many questions and students."""
     card = Card(card_id=0, due=_ANY_DAY)
     if memory:

@@ -9,9 +9,9 @@ from django.utils import timezone
 from examsim.accounts.models import User
 from examsim.attempts.models import Attempt
 from examsim.progress import sql
-from examsim.progress._chance import BANK_SAMPLE, FADED, MIN_DOMAIN_ANSWERS
 from examsim.progress._figures import DomainStanding, Outlook, Standing
-from examsim.progress._replay import replay
+from examsim.progress._replaying.chance import BANK_SAMPLE, FADED, MIN_DOMAIN_ANSWERS
+from examsim.progress._replaying.replay import replay
 from examsim.progress.models import Study
 from questions._bank.revisions import digest_of
 from questions._bank.turns import in_turns

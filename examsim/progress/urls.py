@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from examsim.progress._plan import views as plan
+from examsim.progress._planner import views as plan
 from examsim.progress.views import exams, history, practice, review
 
 _exam = [

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt
-from examsim.classes import _announcing
+from examsim.classes._live import announcing
 from tests import factories
 from tests.attempts.test_views import sync
 
@@ -26,7 +26,7 @@ def test_a_heartbeat_only_reads_and_brings_extra_time_and_messages(
 ):
     saved, now = sync(student_client, attempt, (1, "response", "A"), known=0).json(), timezone.now()
     lifecycle.retime(attempt, more_minutes=5, now=now)
-    _announcing.announce(attempt.assignment, "Skip 3", stays=False, by=instructor, now=now)
+    announcing.announce(attempt.assignment, "Skip 3", stays=False, by=instructor, now=now)
     with CaptureQueriesContext(connection) as queries:
         reply = sync(student_client, attempt, known=saved["saves"]).json()
     assert reply["deadline"] == saved["deadline"] + 5 * 60_000

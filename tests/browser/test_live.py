@@ -3,7 +3,8 @@
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from examsim.classes import _leaving, roster
+from examsim.classes import roster
+from examsim.classes._housekeeping import leaving
 from tests import factories
 
 
@@ -21,7 +22,7 @@ def test_rows_change_join_and_go_without_disturbing_the_page(page_for, instructo
 
     factories.answer(attempt, factories.right_answer)
     roster.join(classroom, factories.make_user("abe"))
-    _leaving.remove(classroom.members.get(student=leaver), now=timezone.now())
+    leaving.remove(classroom.members.get(student=leaver), now=timezone.now())
     expect(page.locator("tbody th")).to_have_text(["abe", student.username], timeout=20_000)
     expect(page.get_by_text("6 of 6 answered")).to_be_visible()
     assert button.evaluate("button => button === document.activeElement")

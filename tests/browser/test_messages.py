@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from examsim.classes import _announcing
+from examsim.classes._live import announcing
 from tests import factories
 
 
@@ -12,7 +12,7 @@ def test_a_message_arrives_outlasts_a_reload_and_stays_dismissed(
     room = room_for(factories.start_assignment(student, assignment, now=now))
     log = room.page.get_by_role("log", name="Messages")
     for text in ("First <b>one</b>", "Second one"):
-        _announcing.announce(assignment, text, stays=False, by=instructor, now=server_clock.now())
+        announcing.announce(assignment, text, stays=False, by=instructor, now=server_clock.now())
     room.let_pass(seconds=56)
     expect(log).to_contain_text("First <b>one</b>")
 

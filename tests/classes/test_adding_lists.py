@@ -14,7 +14,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from examsim.accounts.models import User
-from examsim.classes import _leaving, roster
+from examsim.classes import roster
+from examsim.classes._housekeeping import leaving
 from examsim.classes._lists import adding, entries, planning, tables
 from examsim.classes.models import Member
 from tests import factories
@@ -153,7 +154,7 @@ def test_a_stranger_who_has_the_login_as_a_username_is_not_invited(add, classroo
 
 def test_one_who_left_is_only_invited_back_and_staff_are_passed_over(add, classroom, instructor):
     add(HEAD + CY)
-    _leaving.leave(classroom.members.get(login="cng"), now=timezone.now())
+    leaving.leave(classroom.members.get(login="cng"), now=timezone.now())
     add(f"{HEAD}{CY},,{instructor.username},,,")
     assert listed(classroom) == []
     assert [user.username for user in classroom.invited.all()] == ["cng"]

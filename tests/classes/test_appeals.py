@@ -3,7 +3,9 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from examsim.attempts.models import Appeal, Attempt, Override
-from examsim.classes import _archiving, _deleting, _leaving, _staff, roster
+from examsim.classes import roster
+from examsim.classes._housekeeping import archiving, deleting, leaving
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Assignment, Regrade
 from questions._bank import editing
 from questions.models import ProblemReport, Question
@@ -32,7 +34,7 @@ def appeal_on(classroom, student, signed_in):
 @pytest.fixture
 def assistant(classroom, signed_in):
     user = factories.make_user("helper")
-    _staff.accept(_staff.invite(classroom, user))
+    assistant_roles.accept(assistant_roles.invite(classroom, user))
     return signed_in(user)
 
 
@@ -223,11 +225,11 @@ def test_an_administrator_can_delete_a_student_who_appealed(appeal_on, student, 
 
 def test_appeals_follow_their_class(appeal_on, teacher, classroom, student, student_client):
     appeal, now = appeal_on(), timezone.now()
-    assert [end.text for end in _archiving.loose_ends(classroom, now=now)] == ["1 appeal to answer"]
-    _leaving.remove(student.memberships.get(), now=now)
+    assert [end.text for end in archiving.loose_ends(classroom, now=now)] == ["1 appeal to answer"]
+    leaving.remove(student.memberships.get(), now=now)
     assert teacher.get(address(appeal)).status_code == 404
     student_client.post(f"/attempts/{appeal.attempt_id}/1/report/", {"message": "To the editors"})
     assert (Appeal.objects.count(), ProblemReport.objects.count()) == (1, 2)
-    _deleting.delete_class(classroom, now=now)
+    deleting.delete_class(classroom, now=now)
     assert not Appeal.objects.exists()
     assert "Plea of student" in words(student_client.get("/reports/"))

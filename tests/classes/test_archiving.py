@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Ruling
-from examsim.classes import _archiving, assigning, regrading, roster
+from examsim.classes import assigning, regrading, roster
+from examsim.classes._housekeeping import archiving
 from examsim.classes.models import Assignment, Classroom, Regrade
 from questions.formats import QuestionRecord
 from tests import factories
@@ -43,7 +44,7 @@ def test_it_waits_for_those_who_are_working(teacher, classroom, assignment, stud
     attempt = factories.start_assignment(student, assignment)
     assert "1 student is still working" in words(teacher.post(f"/classes/{classroom.pk}/archive/"))
     assert Classroom.objects.get().archived_at is None
-    _archiving.archive(classroom, now=attempt.deadline + timedelta(minutes=5))
+    archiving.archive(classroom, now=attempt.deadline + timedelta(minutes=5))
     assert not assignment.attempts.get().is_open
 
 
@@ -54,7 +55,7 @@ def test_a_start_that_was_overtaken_by_archiving_is_refused(classroom, assignmen
         factories.complete(factories.start_assignment(early, assignment))
     loaded = Assignment.objects.select_related("classroom").get()
     member = classroom.members.get(student__username="student")
-    _archiving.archive(classroom, now=timezone.now())
+    archiving.archive(classroom, now=timezone.now())
     with pytest.raises(lifecycle.CannotStart):
         assigning.start(member, loaded, now=timezone.now())
 
@@ -84,6 +85,6 @@ def test_a_regrade_of_the_whole_site_and_its_undoing_leave_it_alone(
         return assignment.attempts.get().score.right
 
     assert right_after(first) == 1
-    _archiving.archive(classroom, now=timezone.now())
+    archiving.archive(classroom, now=timezone.now())
     assert right_after(first, undoes=Regrade.objects.get()) == 1
     assert right_after(second) == 1

@@ -1,7 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from examsim.classes import _staff, roster
+from examsim.classes import roster
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Assistant
 from questions._bank import editing
 from questions.formats import ImageRecord
@@ -17,7 +18,7 @@ def helper():
 
 
 def appoint(classroom, user):
-    _staff.accept(_staff.invite(classroom, user))
+    assistant_roles.accept(assistant_roles.invite(classroom, user))
 
 
 def test_an_assistant_is_asked_accepts_gives_time_and_is_removed(
@@ -44,7 +45,7 @@ def test_an_assistant_is_asked_accepts_gives_time_and_is_removed(
 
 
 def test_declining_or_stepping_down_ends_the_role(classroom, helper, signed_in):
-    for begin in (_staff.invite, appoint):
+    for begin in (assistant_roles.invite, appoint):
         begin(classroom, helper)
         signed_in(helper).post(f"/classes/{classroom.pk}/assist/")
         assert not Assistant.objects.exists()
@@ -71,10 +72,10 @@ def test_nobody_is_both_student_and_assistant(classroom, helper, signed_in):
     assert not helper.memberships.exists()
 
     other = factories.make_user("other")
-    role = _staff.invite(classroom, other)
+    role = assistant_roles.invite(classroom, other)
     roster.join(classroom, other)
-    with pytest.raises(_staff.RoleConflict):
-        _staff.accept(role)
+    with pytest.raises(assistant_roles.RoleConflict):
+        assistant_roles.accept(role)
 
 
 def test_another_class_cannot_take_over_an_assistants_account(classroom, helper):
@@ -83,7 +84,7 @@ def test_another_class_cannot_take_over_an_assistants_account(classroom, helper)
     member.made_account = True
     member.save()
     roster.reset_password(member, by=stranger, now=timezone.now())
-    with pytest.raises(_staff.RoleConflict, match="knows your password"):
+    with pytest.raises(assistant_roles.RoleConflict, match="knows your password"):
         appoint(classroom, member.student)
     classroom.assistants.update(accepted=True)
     assert not roster.may_reset_password(member, stranger)
@@ -105,9 +106,9 @@ def test_an_assistant_sees_the_images_of_the_paper_and_no_others(
     def seen():
         return [client.get(f"/images/{image.digest}/").status_code for image in images]
 
-    role = _staff.invite(classroom, helper)
+    role = assistant_roles.invite(classroom, helper)
     assert seen() == [404, 404]
-    _staff.accept(role)
+    assistant_roles.accept(role)
     assert seen() == [200, 404]
     factories.start_assignment(student, assignment)
     assert seen() == [200, 404]

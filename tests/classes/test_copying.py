@@ -4,8 +4,11 @@ import pytest
 from django.utils import timezone
 
 from examsim.attempts.models import Ruling
-from examsim.classes import _announcing, _copying, _papers, _staff, assigning, regrading, roster
-from examsim.classes._building.parts import Part, as_stored
+from examsim.classes import _papers, assigning, regrading, roster
+from examsim.classes._composition.parts import Part, as_stored
+from examsim.classes._housekeeping import copying
+from examsim.classes._live import announcing
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Assignment, Classroom, Section, SectionWindow
 from questions._bank import editing
 from tests import factories
@@ -34,7 +37,7 @@ NEXT_TERM = {"name": "Summer", "first_day": "2071-07-06", "page_id": "a" * 32}
 
 @pytest.mark.parametrize("model", FIELDS)
 def test_every_field_is_either_copied_or_left_behind(model):
-    listed = [*" ".join(FIELDS[model]).split(), *(_copying.COPIED if model is Assignment else ())]
+    listed = [*" ".join(FIELDS[model]).split(), *(copying.COPIED if model is Assignment else ())]
     assert sorted(listed) == sorted(field.name for field in model._meta.get_fields())
 
 
@@ -68,7 +71,7 @@ def midterm(classroom, exam, student, instructor):
     assignment.allowances.create(member=classroom.members.get(), closes_at=later)
     assigning._note_exceptions(assignment)
     attempt = factories.start_assignment(student, assignment, now=JANUARY)
-    _announcing.announce(assignment, "A typo", stays=True, by=instructor, now=JANUARY)
+    announcing.announce(assignment, "A typo", stays=True, by=instructor, now=JANUARY)
     factories.complete(attempt, now=JANUARY)
     factories.make_assignment(classroom, exam, title="Make-up", makes_up=assignment)
     return assignment
@@ -82,7 +85,7 @@ def copy_of(teacher, assignment, **changes):
 def test_a_class_is_copied_once_with_its_papers_and_without_its_people(
     teacher, classroom, midterm, instructor
 ):
-    _staff.accept(_staff.invite(classroom, factories.make_user("helper")))
+    assistant_roles.accept(assistant_roles.invite(classroom, factories.make_user("helper")))
     teacher.post(f"/classes/{classroom.pk}/archive/")
     for _ in range(2):
         teacher.post(f"/classes/{classroom.pk}/copy/", NEXT_TERM)
@@ -91,7 +94,7 @@ def test_a_class_is_copied_once_with_its_papers_and_without_its_people(
     copy, midterm = new.assignments.get(), Assignment.objects.get(pk=midterm.pk)
     assert list(new.instructors.all()) == [instructor]
     assert (new.members.count(), new.assistants.count()) == (0, 0)
-    for name in _copying.COPIED:
+    for name in copying.COPIED:
         assert getattr(copy, name) == getattr(midterm, name), name
     for name in FIELDS[Assignment][1].split():
         value = getattr(copy, name)
@@ -112,7 +115,7 @@ def test_a_class_is_copied_once_with_its_papers_and_without_its_people(
 
 def test_times_of_day_outlast_a_change_of_the_clocks(classroom, midterm, instructor):
     with timezone.override("Europe/London"):
-        copier = _copying.Copier(instructor, timedelta(weeks=26))
+        copier = copying.Copier(instructor, timedelta(weeks=26))
         copy = copier.copy_class(classroom, "Summer").assignments.get()
     assert copy.opens_at == datetime(2021, 7, 12, 8, tzinfo=UTC)
 

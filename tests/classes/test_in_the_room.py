@@ -10,7 +10,8 @@ from django.utils import timezone
 from examsim.accounts import throttle
 from examsim.attempts import saving
 from examsim.attempts._room import browsers
-from examsim.classes import _announcing, roster
+from examsim.classes import roster
+from examsim.classes._live import announcing
 from tests import factories
 from tests.factories import words
 
@@ -129,8 +130,8 @@ def test_a_late_starter_gets_only_the_messages_that_stay(
 def test_messages_have_limits(teacher, assignment, instructor):
     send = f"/assignments/{assignment.pk}/message/"
     assert "at most 500 characters" in words(teacher.post(send, {"text": "x" * 501}))
-    for _ in range(_announcing.MOST_MESSAGES):
-        _announcing.announce(assignment, "x", stays=True, by=instructor, now=timezone.now())
+    for _ in range(announcing.MOST_MESSAGES):
+        announcing.announce(assignment, "x", stays=True, by=instructor, now=timezone.now())
     assert "at most 30 messages" in words(teacher.post(send, {"text": "x", "stays": "on"}))
 
 

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from examsim import spreadsheets
 from examsim.accounts.models import User
-from examsim.classes import _readiness, results, roster, tasks
+from examsim.classes import results, roster, tasks
+from examsim.classes._reports import readiness_column
 from examsim.classes.models import Member
 from examsim.progress.overview import overview_of
 from tests import factories
@@ -25,8 +26,8 @@ def add_sitters(assignment, names):
 
 
 def test_readiness_comes_in_parts_and_is_the_dashboards(teacher, instructor, exam, monkeypatch):
-    monkeypatch.setattr(_readiness, "_SECONDS_IN_A_PART", 0)
-    monkeypatch.setattr(_readiness, "_FEWEST_IN_A_PART", 1)
+    monkeypatch.setattr(readiness_column, "_SECONDS_IN_A_PART", 0)
+    monkeypatch.setattr(readiness_column, "_FEWEST_IN_A_PART", 1)
     assignment = factories.make_assignment(factories.make_class(instructor), exam)
     add_sitters(assignment, "dcba")
     paths, shown = [f"/assignments/{assignment.pk}/report/readiness/"], {}

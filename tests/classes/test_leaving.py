@@ -7,7 +7,8 @@ from django.utils import timezone
 from examsim.accounts.models import User
 from examsim.attempts import saving
 from examsim.attempts.models import Attempt, AttemptItem
-from examsim.classes import _leaving, assigning, roster
+from examsim.classes import assigning, roster
+from examsim.classes._housekeeping import leaving
 from examsim.classes.models import Member
 from tests import factories
 from tests.factories import first_right, start_assignment, words
@@ -37,7 +38,7 @@ def test_leaving_keeps_what_was_missed_and_adds_nothing_later(failed, classroom,
     now, day = timezone.now(), timedelta(days=1)
     for opens in (now - 5 * day, now - 2 * day):
         factories.make_assignment(classroom, exam, now=opens, closes_at=opens + day)
-    _leaving.leave(Member.objects.get(), now=now - 3 * day)
+    leaving.leave(Member.objects.get(), now=now - 3 * day)
     assert gradebook(teacher, classroom) == ["Ada Berg,student,,,,Missed,,,,,50.0,3,6,Fail,Left"]
 
 

@@ -12,8 +12,9 @@ from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts._room import browsers
 from examsim.attempts.models import Attempt
-from examsim.classes import _archiving, _leaving, assigning, roster
+from examsim.classes import assigning, roster
 from examsim.classes._exceptions import allowing
+from examsim.classes._housekeeping import archiving, leaving
 from examsim.classes.models import Allowance, Member
 from tests import factories, kinds_of_question
 
@@ -95,7 +96,7 @@ def test_each_step_of_a_sitting_sends_that_row_alone(teacher, classroom, student
     sends("100%")
     factories.override(attempt, None, 1000, by=instructor)
     sends("Overridden")
-    _leaving.remove(member, now=now)
+    leaving.remove(member, now=now)
     watcher.poll()
     assert "bystander" not in asleep.poll()
 
@@ -128,7 +129,7 @@ def test_students_join_move_and_go(teacher, classroom, assignment):
     assert watcher.poll().count("Ann Lee (") == 2
     User.objects.filter(username="one").update(last_name="Zed")
     assert "(" not in watcher.poll()
-    _leaving.remove(Member.objects.get(student=second), now=timezone.now())
+    leaving.remove(Member.objects.get(student=second), now=timezone.now())
     assert (watcher.poll(), len(watcher.rows)) == ("", 2)
 
 
@@ -142,7 +143,7 @@ def test_a_section_is_watched_alone(teacher, classroom, assignment):
 
 
 def test_nonsense_gets_every_row_even_once_archived(teacher, classroom, assignment):
-    _archiving.archive(classroom, now=timezone.now())
+    archiving.archive(classroom, now=timezone.now())
     reply = teacher.post(f"/assignments/{assignment.pk}/live/changes/", {"rows": "<b> . 1.x"})
     assert len(rows_in(reply)) == 1
 

@@ -8,7 +8,7 @@ import pytest
 
 from examsim.attempts.lifecycle import CannotStart
 from examsim.classes import _papers, roster
-from examsim.classes._building.parts import Part, as_stored
+from examsim.classes._composition.parts import Part, as_stored
 from examsim.classes.models import Assignment
 from tests import factories
 from tests.classes.posting import form_of, send, submit

@@ -9,7 +9,9 @@ from django.utils import timezone
 from examsim.accounts import _closing
 from examsim.attempts import saving
 from examsim.attempts.models import Attempt, AttemptItem, Award, Ruling
-from examsim.classes import _deleting, _late_answers, _leaving, assigning, regrading, roster
+from examsim.classes import assigning, regrading, roster
+from examsim.classes._housekeeping import deleting, leaving
+from examsim.classes._late_answers import late_cases
 from examsim.classes._marking import comments
 from tests import factories
 from tests import kinds_of_question as sample
@@ -43,8 +45,8 @@ def accept_late(item, text, instructor):
     stamp = saving.milliseconds(attempt.deadline) - 1000
     change = saving.Change(item.position, saving.Field.RESPONSE, text, stamp)
     saving.save(attempt.student, attempt.pk, [change], now=now)
-    tokens = [case.token for case in _late_answers.waiting(attempt.assignment)]
-    _late_answers.decide(attempt.assignment, tokens, accept=True, reason="", by=instructor, now=now)
+    tokens = [case.token for case in late_cases.waiting(attempt.assignment)]
+    late_cases.decide(attempt.assignment, tokens, accept=True, reason="", by=instructor, now=now)
 
 
 def score(item):
@@ -209,12 +211,12 @@ def test_marks_last_as_long_as_the_grade(teacher, assignment, student, essay):
     assert "Marked by a deleted account" in page.text
     page.save("2", "Fair")
     assert gradebook(teacher, classroom)[1] == ["60.0", "3", "5", "Fail", "Account deleted"]
-    _deleting.delete_class(classroom, now=now)
+    deleting.delete_class(classroom, now=now)
     assert not Award.objects.exists()
 
 
 def test_a_removed_students_answer_waits_only_if_they_return(teacher, assignment, student, essay):
-    _leaving.remove(student.memberships.get(), now=timezone.now())
+    leaving.remove(student.memberships.get(), now=timezone.now())
     assert "Nothing to mark" in overview(teacher, assignment).text
     assert "for marks" not in words(teacher.get("/"))
     roster.join(assignment.classroom, student)

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from examsim.classes import _deleting
+from examsim.classes._housekeeping import deleting
 from examsim.classes.models import Assignment, Member
 from questions._bank import editing
 from questions.formats import ImageRecord
@@ -60,12 +60,12 @@ def test_deleting_hides_at_once_what_a_crash_left_unerased(
 ):
     attempt = factories.complete(start_assignment(student, assignment))
     with monkeypatch.context() as patch:
-        patch.setattr(_deleting, "finish_deleting", lambda: None)
-        _deleting.delete_class(assignment.classroom, now=timezone.now())
+        patch.setattr(deleting, "finish_deleting", lambda: None)
+        deleting.delete_class(assignment.classroom, now=timezone.now())
     for url in ("/", "/history/", "/classes/"):
         assert "Midterm" not in student_client.get(url).text
     assert teacher.get(assignment.classroom.get_absolute_url()).status_code == 404
     assert student_client.get(assignment.classroom.get_join_url()).status_code == 404
     assert student_client.get(f"/attempts/{attempt.pk}/review/").status_code == 302
-    _deleting.finish_deleting()
+    deleting.finish_deleting()
     assert [rows.count() for rows in (student.attempts, Assignment.ever, Member.ever)] == [0, 0, 0]

@@ -3,7 +3,8 @@ from django.utils import timezone
 
 from examsim.attempts import lifecycle, scoring, untimed
 from examsim.attempts.models import Attempt
-from examsim.classes import _leaving, roster
+from examsim.classes import roster
+from examsim.classes._housekeeping import leaving
 from examsim.classes._regrades import remarking
 from examsim.classes.models import Regrade
 from examsim.progress.overview import overview_of
@@ -188,7 +189,7 @@ def test_the_preview_counts_each_grade_in_the_gradebook_once(sat, regrade, assig
     assignment.save()
     b, c = (assignment.classroom.members.get(student__username=name) for name in "bc")
     factories.complete(start_assignment(b.student, assignment), choosing("C"))
-    _leaving.remove(c, now=timezone.now())
+    leaving.remove(c, now=timezone.now())
     text = words(regrade("credited", preview=True))
     assert "Scores that change 1 Verdicts that change 1" in text
     assert text.count("Verdict changes") == 1

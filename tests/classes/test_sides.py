@@ -11,7 +11,9 @@ from django.utils import timezone
 
 from examsim._lti import urls as lti_urls
 from examsim._printing import urls as printing_urls
-from examsim.classes import _archiving, _staff, urls
+from examsim.classes import urls
+from examsim.classes._housekeeping import archiving
+from examsim.classes._people import assistant_roles
 from tests import factories, world
 from tests.classes.crawling import crawl, refusals
 from tests.test_routes import ROUTES, is_refused, visit
@@ -84,7 +86,7 @@ def addresses(site):
 def site():
     site = world.build()
     site.users["assistant"] = factories.make_user("assistant")
-    _staff.accept(_staff.invite(class_of(site), site.users["assistant"]))
+    assistant_roles.accept(assistant_roles.invite(class_of(site), site.users["assistant"]))
     return site
 
 
@@ -102,7 +104,7 @@ def test_each_route_is_open_or_shut_to_an_assistant(site, signed_in):
 
 
 def test_each_route_takes_or_refuses_a_form_in_an_archived_class(site, signed_in):
-    _archiving.archive(class_of(site), now=timezone.now())
+    archiving.archive(class_of(site), now=timezone.now())
     client, stranger = (signed_in(site.users[name]) for name in ("instructor", "other-instructor"))
     found = {}
     for name, address in addresses(site).items():
@@ -118,7 +120,7 @@ def test_each_route_takes_or_refuses_a_form_in_an_archived_class(site, signed_in
 )
 def test_nobody_is_offered_what_they_cannot_use(site, signed_in, name, archived):
     if archived:
-        _archiving.archive(class_of(site), now=timezone.now())
+        archiving.archive(class_of(site), now=timezone.now())
     found = crawl(signed_in(site.users[name]), "/classes/")
     assert refusals(found) == []
     assert ("GET", addresses(site)["mark_answer"], "") in found

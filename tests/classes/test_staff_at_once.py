@@ -7,9 +7,10 @@ import pytest
 from django.utils import timezone
 
 from examsim.attempts.lifecycle import CannotStart
-from examsim.classes import _archiving, _papers, assigning, roster
+from examsim.classes import _papers, assigning, roster
 from examsim.classes._building import editing
 from examsim.classes._exceptions import allowing
+from examsim.classes._housekeeping import archiving
 from examsim.classes.models import Assignment, Classroom
 from tests import factories
 from tests.classes.posting import form_of, send
@@ -26,8 +27,8 @@ def try_to_start(student, assignment):
 
 
 def try_to_archive(classroom):
-    with suppress(_archiving.StillWorking):
-        _archiving.archive(classroom, now=timezone.now())
+    with suppress(archiving.StillWorking):
+        archiving.archive(classroom, now=timezone.now())
 
 
 def is_archived(classroom):

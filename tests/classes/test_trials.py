@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from examsim.attempts import exposure
 from examsim.attempts.models import Attempt
-from examsim.classes import _deleting, _papers
+from examsim.classes import _papers
 from examsim.classes._building import listing
+from examsim.classes._housekeeping import deleting
 from examsim.progress.models import Tally
 from tests import factories
 from tests.classes.builder import Builder, asked
@@ -63,5 +64,5 @@ def test_trials_do_not_measure_difficulty(signed_in, assignment, exam):
 def test_one_is_kept_and_it_goes_with_the_assignment(teacher, assignment):
     first, second = try_paper(teacher, assignment), try_paper(teacher, assignment)
     assert list(Attempt.objects.all()) == [second] != [first]
-    _deleting.delete_assignment(assignment, now=timezone.now())
+    deleting.delete_assignment(assignment, now=timezone.now())
     assert not Attempt.objects.exists()

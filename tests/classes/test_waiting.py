@@ -6,8 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 from django.utils import timezone
 
-from examsim.classes import _archiving, assigning
+from examsim.classes import assigning
 from examsim.classes._exceptions import allowing
+from examsim.classes._housekeeping import archiving
 from examsim.classes.models import Allowance
 from tests import factories
 
@@ -71,7 +72,7 @@ def test_an_unchanged_page_is_told_only_the_time_even_once_it_has_opened(
         (lambda it: edit(it, instructions="Bring a pencil."), "waiting"),
         (lambda it: allow(it, opens_at=timezone.now()), "ready"),
         (lambda it: allow(it, excused=True), "none"),
-        (lambda it: _archiving.archive(it.classroom, now=timezone.now()), "none"),
+        (lambda it: archiving.archive(it.classroom, now=timezone.now()), "none"),
     ],
 )
 def test_a_waiting_page_hears_of_a_change(waiter, upcoming, change, button):

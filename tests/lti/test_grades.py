@@ -12,7 +12,8 @@ from django.utils import timezone
 from examsim._lti import courier
 from examsim._lti.models import Platform
 from examsim.attempts.models import Ruling
-from examsim.classes import _late_answers, assigning, regrading
+from examsim.classes import assigning, regrading
+from examsim.classes._late_answers import late_cases
 from examsim.classes.models import Assignment
 from tests import factories, kinds_of_question
 from tests.attempts.test_late_answers import deliver
@@ -80,9 +81,9 @@ def test_the_clock_ends_an_attempt_and_late_answers_follow(school, assignment, g
     assert (grade(), grade(minutes=15)) == (None, (0, 6))
     deliver(attempt)
     assert grade() == (0, 6)
-    tokens = [case.token for case in _late_answers.waiting(assignment)]
+    tokens = [case.token for case in late_cases.waiting(assignment)]
     by, now = school.user("teacher"), timezone.now()
-    _late_answers.decide(assignment, tokens, accept=True, reason="", by=by, now=now)
+    late_cases.decide(assignment, tokens, accept=True, reason="", by=by, now=now)
     assert grade() == (4, 6)
 
 

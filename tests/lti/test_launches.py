@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from examsim._lti.models import Identity, Platform
 from examsim.accounts.models import User
-from examsim.classes import _archiving, _deleting
+from examsim.classes._housekeeping import archiving, deleting
 from examsim.classes.models import Classroom
 from tests import factories
 from tests.classes.crawling import crawl, refusals
@@ -218,12 +218,12 @@ def test_one_who_deletes_their_account_can_come_back_as_new(school, assignment):
 
 
 def test_an_archived_class_takes_nobody_and_a_deleted_one_starts_again(school, lms, assignment):
-    _archiving.archive(assignment.classroom, now=timezone.now())
+    archiving.archive(assignment.classroom, now=timezone.now())
     lms.enrol("ben")
     assert_refused(school.click("ben"), "has been archived")
     assert "This class has been archived" in words(school.click("ada"))
     assert_refused(school.click("teacher", "c1"), "Restore it")
-    _deleting.delete_class(assignment.classroom, now=timezone.now())
+    deleting.delete_class(assignment.classroom, now=timezone.now())
     assert_refused(school.click("ada"), "yet to set this up")
     assert "assignment was deleted" in words(school.click("teacher"))
     assert Classroom.objects.get().pk != assignment.classroom_id

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from examsim.classes import _deleting
+from examsim.classes._housekeeping import deleting
 from examsim.classes.models import Assignment
 from tests import factories
 from tests.factories import words
@@ -96,7 +96,7 @@ def test_a_link_that_names_anothers_assignment_gives_nothing_away(school, lms, c
 
 
 def test_a_link_whose_assignment_is_gone_is_given_another(school, assignment, exam):
-    _deleting.delete_assignment(assignment, now=timezone.now())
+    deleting.delete_assignment(assignment, now=timezone.now())
     assert "yet to set this up" in words(school.click("ada"))
     school.choose(school.click("teacher"), **NEW, exam=exam.pk, title="Second")
     assert school.click("ada").context["assignment"].title == "Second"

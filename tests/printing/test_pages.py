@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from examsim.attempts.models import Ruling
 from examsim.classes import _papers, regrading
-from examsim.classes._building.parts import Part, as_stored
+from examsim.classes._composition.parts import Part, as_stored
 from questions._bank import editing, revisions
 from questions.models import Question
 from tests import factories, world

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from examsim._printing.models import Transcription
 from examsim.attempts.models import Attempt, Ruling
-from examsim.classes import _deleting, analysis, regrading, tasks
+from examsim.classes import analysis, regrading, tasks
+from examsim.classes._housekeeping import deleting
 from tests import factories
 from tests.factories import words
 from tests.printing.desk import Desk, hidden, rows_of, soup
@@ -176,7 +177,7 @@ def test_the_student_reviews_their_version_and_cannot_sit_or_change_it(
 
 def test_a_class_with_scripts_can_be_deleted(desk):
     desk.type_in("ada", "A", ["A"])
-    _deleting.delete_class(desk.assignment.classroom, now=timezone.now())
+    deleting.delete_class(desk.assignment.classroom, now=timezone.now())
     assert (Attempt.objects.count(), Transcription.objects.count()) == (0, 0)
 
 

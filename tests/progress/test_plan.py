@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from examsim.attempts import lifecycle, untimed
 from examsim.progress._plan.mocks import LAST_MOCK_LEAD, mock_days
-from examsim.progress._plan.starting import start_today
+from examsim.progress._planner.starting import start_today
 from examsim.progress.models import Study
 from examsim.progress.overview import overview_of
 from tests import factories

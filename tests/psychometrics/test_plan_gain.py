@@ -12,7 +12,7 @@ import pytest
 
 from examsim.attempts import lifecycle
 from examsim.attempts.models import AttemptItem
-from examsim.progress._plan.starting import start_today
+from examsim.progress._planner.starting import start_today
 from examsim.progress.models import Study
 from examsim.progress.overview import overview_of
 from examsim.psychometrics.readiness import score_chances

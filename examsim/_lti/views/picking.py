@@ -16,7 +16,8 @@ from examsim._lti.models import Enrolment, Platform, Role, Ticket
 from examsim._lti.views.framing import for_platforms
 from examsim._lti.vocabulary import CLAIM, DEEP_LINKING, Refusal, number, origin, own_url
 from examsim.accounts.middleware import SignedInRequest, time_zones
-from examsim.classes import _copying, _warnings, access, assigning
+from examsim.classes import _warnings, access, assigning
+from examsim.classes._housekeeping import copying
 from examsim.classes.forms import AssignmentForm
 from examsim.classes.models import Assignment
 from questions._bank.revisions import digest_of
@@ -55,7 +56,7 @@ class Picker:
         self.classroom = self.course.classroom
         clicked = ticket.details.get("clicked")
         self.clicked = arriving.Clicked(**clicked) if clicked else None
-        self.own = _copying.originals(self.classroom)
+        self.own = copying.originals(self.classroom)
         self.sources = forms.copyable_into(self.classroom, self.user)
         self.named = self.clicked.names if self.clicked else None
         self.copy = forms.CopyForm(self._posted("copy"), self.sources, self.named)

@@ -12,7 +12,8 @@ from django.utils import timezone
 from examsim._lti import outbox
 from examsim._lti.models import Course, Grade
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _copying, access
+from examsim.classes import access
+from examsim.classes._housekeeping import copying
 from examsim.classes.models import Member
 
 _FAILURES_PER_PAGE = 50
@@ -46,7 +47,7 @@ def status(request: SignedInRequest, pk: int) -> HttpResponse:
         "classroom": classroom,
         "course": course,
         "links": links,
-        "unlinked": _copying.originals(classroom).filter(lms_links=None, is_draft=False),
+        "unlinked": copying.originals(classroom).filter(lms_links=None, is_draft=False),
         "page": Paginator(failing, _FAILURES_PER_PAGE).get_page(request.GET.get("page")),
         "outsiders": [member.label for member in present if member.student_id not in enrolled],
         "listed": listed,

@@ -12,7 +12,7 @@ from examsim.attempts import lifecycle, scoring
 from examsim.attempts._notices.corrections import add_correction
 from examsim.attempts.models import Attempt, AttemptItem, Override, Ruling
 from examsim.attempts.scores import Score
-from examsim.classes._grades import Effect, effects_on_grades
+from examsim.classes._grade_changes import Effect, effects_on_grades
 from examsim.classes._marking.piles import digest
 from examsim.classes._regrades import remarking
 from examsim.classes.models import Assignment, Member

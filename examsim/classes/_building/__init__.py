@@ -1,1 +1,1 @@
-"""The paper builder: parts, the draft, and what is no longer secret."""
+"""The paper builder: the draft, its editing, and what is no longer secret."""

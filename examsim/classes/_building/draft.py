@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from examsim.accounts.models import User
 from examsim.classes import _papers
 from examsim.classes._building import editing, listing, secrecy
-from examsim.classes._building.parts import Part, parts_of
+from examsim.classes._composition.parts import Part, parts_of
 from examsim.classes.models import Assignment
 from questions._bank.pool import Pool, kept_in
 from questions._content import kinds

@@ -10,8 +10,8 @@ from django.db import transaction
 
 from examsim._papers.freezing import narrow_pool
 from examsim.classes import _papers, assigning
-from examsim.classes._building import composing
-from examsim.classes._building.parts import Part, as_stored, parts_of, with_scenarios
+from examsim.classes._composition import composing
+from examsim.classes._composition.parts import Part, as_stored, parts_of, with_scenarios
 from examsim.classes.models import Assignment
 from questions._bank.pool import Pool
 from questions._bank.revisions import digest_of

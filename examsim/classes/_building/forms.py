@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from examsim._papers.freezing import narrow_pool
-from examsim.classes._building.parts import Part
+from examsim.classes._composition.parts import Part
 from questions._bank.pool import Pool
 from questions._content import kinds
 from questions._content.points import ONE_POINT

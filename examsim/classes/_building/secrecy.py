@@ -16,7 +16,7 @@ from examsim import _raw_sql
 from examsim.accounts.models import User
 from examsim.attempts.models import GRACE, Attempt, AttemptItem, Mode
 from examsim.classes import _papers, access
-from examsim.classes._building.parts import parts_of
+from examsim.classes._composition.parts import parts_of
 from examsim.classes.models import Assignment
 from questions._bank.pool import Entry
 from questions._forms.guards import locking

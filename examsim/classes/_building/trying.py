@@ -10,7 +10,7 @@ from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt, Mode
 from examsim.classes import _papers, regrading
-from examsim.classes._building import composing
+from examsim.classes._composition import composing
 from examsim.classes.models import Assignment, Trial
 from questions._forms.guards import locking
 

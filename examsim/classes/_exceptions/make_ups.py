@@ -14,11 +14,12 @@ from django.db.models import Q
 from examsim.accounts.models import User
 from examsim.attempts.models import AttemptItem
 from examsim.classes import _papers, _windows, assigning
-from examsim.classes._building import composing, listing, secrecy
-from examsim.classes._building.parts import Part, as_stored, parts_of
-from examsim.classes._copying import code_in_place_of
+from examsim.classes._building import listing, secrecy
+from examsim.classes._composition import composing
+from examsim.classes._composition.parts import Part, as_stored, parts_of
 from examsim.classes._exceptions import allowing
 from examsim.classes._exceptions.matching import Matcher, Place
+from examsim.classes._housekeeping.copying import code_in_place_of
 from examsim.classes._windows import Window
 from examsim.classes.models import Assignment, Concession, Member
 from questions._bank.pool import Entry, Pool

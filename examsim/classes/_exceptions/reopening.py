@@ -7,8 +7,9 @@ from django.db import transaction
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle, scoring
 from examsim.attempts.models import Attempt
-from examsim.classes import _late_answers, assigning
+from examsim.classes import assigning
 from examsim.classes._exceptions import allowing
+from examsim.classes._late_answers import late_cases
 from examsim.classes.models import Concession
 from examsim.classes.tasks import Task
 
@@ -51,7 +52,7 @@ def reopen(task: Task, minutes: int, *, reason: str, by: User, now: datetime) ->
     if attempt.ended_at is None:
         return
     # The student could give them again, and a ruling on them later would replace newer ones.
-    _late_answers.accept_all(attempt, reason="The attempt was reopened.", by=by, now=now)
+    late_cases.accept_all(attempt, reason="The attempt was reopened.", by=by, now=now)
     attempt.items.exclude(late_response=None).update(late_response=None)
     attempt.paused = (attempt.paused or timedelta()) + max(now - attempt.ended_at, timedelta())
     attempt.ended_at, attempt.closed_at, attempt.ending = None, None, ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from examsim.accounts._usernames import fold
-from examsim.classes._gradebook import Entries, Entry, distinct_headings
+from examsim.classes._reports.class_grades import Entries, Entry, distinct_headings
 from examsim.classes.models import Assignment, Member
 from examsim.classes.results import _number
 from examsim.spreadsheets import _Mark

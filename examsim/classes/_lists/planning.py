@@ -14,7 +14,7 @@ from django.db.models.functions import Lower
 from examsim.accounts._closing import is_closed
 from examsim.accounts._usernames import fold
 from examsim.accounts.models import User
-from examsim.classes import _staff, roster
+from examsim.classes import roster
 from examsim.classes._exceptions.pasting import MAX_NAME_LENGTH
 from examsim.classes._exceptions.sections import MAX_SECTIONS
 from examsim.classes._lists import matching
@@ -22,6 +22,7 @@ from examsim.classes._lists.entries import Entry
 from examsim.classes._lists.headings import Role
 from examsim.classes._lists.matching import Place
 from examsim.classes._names import plain
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Classroom, Invitee, Member
 from questions._bank.revisions import digest_of
 
@@ -102,7 +103,7 @@ def plan_for(classroom: Classroom, entries: Sequence[Entry], *, create: bool) ->
     }
     entries = _with_fitting_sections(classroom, entries, plan)
     found = matching.match(entries, places.values())
-    staff = set(_staff.people_of(classroom).values_list("pk", flat=True))
+    staff = set(assistant_roles.people_of(classroom).values_list("pk", flat=True))
     strangers = [each for each in entries if each not in found.places and each not in found.doubts]
     accounts = _accounts_of(strangers, but=places.keys())
     for entry in entries:

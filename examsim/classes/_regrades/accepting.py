@@ -17,7 +17,7 @@ from questions._content.kinds.typed import Part, key_from, parts_of
 _DIGITS = 15
 
 
-def amended(key: str, changes: Sequence[Any]) -> str:
+def amend_key(key: str, changes: Sequence[Any]) -> str:
     pairs = zip(parts_of(key), changes, strict=True)
     # Whatever another ruling has taken away meanwhile, some answer stays right.
     changed = ((part, after(part, *change)) for part, change in pairs)

@@ -46,7 +46,7 @@ class KeyFields:
 
 
 class ChoiceFields(KeyFields):
-    template = "classes/regrade_keys/choice.html"
+    template = "classes/regrades/keys/choice.html"
 
     def fields(self) -> Iterator[tuple[str, forms.Field]]:
         choices = [(letter, letter) for letter in self.option_ids]
@@ -66,7 +66,7 @@ class ChoiceFields(KeyFields):
 
 
 class SlotFields(KeyFields):
-    template = "classes/regrade_keys/slots.html"
+    template = "classes/regrades/keys/slots.html"
 
     def fields(self) -> Iterator[tuple[str, forms.Field]]:
         choices = [
@@ -98,7 +98,7 @@ class SlotFields(KeyFields):
 class TypedFields(KeyFields):
     """`accept` takes answers just as students gave them, and `add` as an author writes them."""
 
-    template = "classes/regrade_keys/typed.html"
+    template = "classes/regrades/keys/typed.html"
 
     def fields(self) -> Iterator[tuple[str, forms.Field]]:
         for number, part in enumerate(parts_of(self.key), 1):

@@ -17,7 +17,7 @@ from questions._content.options import match_options
 from questions.models import Revision
 
 
-def carried(key: Sequence[Any], seen: Revision, version: Revision) -> str | None:
+def carry_key_over(key: Sequence[Any], seen: Revision, version: Revision) -> str | None:
     """In the version's letters, or "" if a change of typed answers fits it. None if it is unfit."""
     kind = kinds.named(version.kind)
     if kind.is_marked_by_hand or not are_answered_alike(seen.kind, version.kind):

@@ -92,7 +92,7 @@ def for_ruling(question: Question, revision: Revision, ruling: Ruling, key: Sequ
         )
     current = Revision(content=content_of(record, [*texts]), kind=kind.name)
     current.key = kind.key_of(record)
-    letters = keys.carried(key, revision, current)
+    letters = keys.carry_key_over(key, revision, current)
     # In the bank, unlike in an exam that was sat, "Select N" can take another N.
     if letters is None and not {revision.kind, kind.name} <= {*kinds.UNNAMED}:
         raise CannotRegrade(
@@ -101,7 +101,9 @@ def for_ruling(question: Question, revision: Revision, ruling: Ruling, key: Sequ
     if isinstance(kind, SelectN):
         wanted = [matched[pk] for pk in key]
         return Mend(question, wanted if set(wanted) != _key_in_bank(question) else None, status)
-    answers, note = (_in_slots(record, letters), "") if letters else _typed(record, key)
+    answers, note = (
+        (_in_slots(record, letters), "") if letters else _mend_typed_answers(record, key)
+    )
     known = checks.faults(record)
     if faults := [f for f in checks.faults(replace(record, answers=answers)) if f not in known]:
         raise CannotRegrade(f"The bank cannot take this key. {faults[0]} {_RESULTS_ALONE}")
@@ -115,14 +117,14 @@ def _in_slots(record: QuestionRecord, letters: str) -> list[Any]:
     return [[prompt, text] for (prompt, _), text in zip(record.answers, texts, strict=True)]
 
 
-def _typed(record: QuestionRecord, changes: Sequence[Any]) -> tuple[list[Any], str]:
+def _mend_typed_answers(record: QuestionRecord, changes: Sequence[Any]) -> tuple[list[Any], str]:
     """The answers, and a note of what was left out. No file can say that "5 kg" is a number."""
     key = kinds.of(record).key_of(record)
     fitting = [
         [[each for each in added if isinstance(each, str) != part.is_numeric], removed]
         for part, (added, removed) in zip(parts_of(key), changes, strict=True)
     ]
-    answers = [part.accepted for part in parts_of(accepting.amended(key, fitting))]
+    answers = [part.accepted for part in parts_of(accepting.amend_key(key, fitting))]
     is_whole = [added for added, _ in fitting] == [list(added) for added, _ in changes]
     note = "" if is_whole else "The bank does not take words where it asks for a number."
     return answers if record.kind == "blanks" else answers[0], note

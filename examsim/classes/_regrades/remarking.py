@@ -48,7 +48,7 @@ class Marker:
             log = log.filter(pk__lt=regrade.pk) if regrade.pk else log
             self._others = [
                 (other, {assignment.pk for assignment in other.reached.all()})
-                for other in rulings.standing(log.prefetch_related("reached"))
+                for other in rulings.not_undone(log.prefetch_related("reached"))
                 if other.pk != regrade.undoes_id
             ]
 
@@ -57,7 +57,7 @@ class Marker:
     ) -> Marking:
         written_key = self.written_keys[revision_id]
         if not self._regrade.undoes_id:
-            return rulings.ruled(old, self._regrade, revision_id, written_key)
+            return rulings.apply_ruling(old, self._regrade, revision_id, written_key)
         reaching = (
             other
             for other, reached in self._others

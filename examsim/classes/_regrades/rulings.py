@@ -38,11 +38,11 @@ def keys_for(revision: Revision, ruling: Ruling, key: Sequence[Any]) -> dict[str
     versions = question.revisions.only("content", "kind", "key") if question else [revision]
     if ruling not in WITH_A_KEY:
         return {str(version.pk): "" for version in versions}
-    found = ((version, keys.carried(key, revision, version)) for version in versions)
+    found = ((version, keys.carry_key_over(key, revision, version)) for version in versions)
     return {str(version.pk): own for version, own in found if own is not None}
 
 
-def ruled(marking: Marking, regrade: Regrade, revision_id: int, written_key: str) -> Marking:
+def apply_ruling(marking: Marking, regrade: Regrade, revision_id: int, written_key: str) -> Marking:
     key = regrade.keys.get(str(revision_id))
     if key is None:
         return marking
@@ -51,7 +51,7 @@ def ruled(marking: Marking, regrade: Regrade, revision_id: int, written_key: str
     others = {*marking.also.split(), key} - {marking.key}
     if regrade.ruling == Ruling.ACCEPTED and others:
         return Marking(marking.key, regrade.ruling, " ".join(sorted(others)))
-    key = key or accepting.amended(marking.key, regrade.key)
+    key = key or accepting.amend_key(marking.key, regrade.key)
     return Marking(key, "" if key == written_key else Ruling.REKEYED)
 
 
@@ -61,7 +61,7 @@ def log_on(revision: Revision, assignment: Assignment | None) -> QuerySet[Regrad
     return log.filter(keys__has_key=str(revision.pk))
 
 
-def standing(log: Iterable[Regrade]) -> list[Regrade]:
+def not_undone(log: Iterable[Regrade]) -> list[Regrade]:
     """In the order that they were made, without undoings or what they undid."""
     entries = sorted(log, key=lambda regrade: regrade.pk)
     undone = {regrade.undoes_id for regrade in entries}
@@ -72,13 +72,13 @@ def in_force(regrades: Iterable[Regrade], revision_id: int, written_key: str) ->
     """`regrades` are those that stand."""
     marking = Marking(written_key)
     for regrade in regrades:
-        marking = ruled(marking, regrade, revision_id, written_key)
+        marking = apply_ruling(marking, regrade, revision_id, written_key)
     return marking
 
 
-def dropped(log: Iterable[Regrade]) -> set[int]:
+def dropped_revisions(log: Iterable[Regrade]) -> set[int]:
     """The ids of the revisions that are out of the score."""
-    last = {int(pk): regrade.ruling for regrade in standing(log) for pk in regrade.keys}
+    last = {int(pk): regrade.ruling for regrade in not_undone(log) for pk in regrade.keys}
     return {pk for pk, ruling in last.items() if ruling == Ruling.DROPPED}
 
 
@@ -86,7 +86,7 @@ def undoable(log: Iterable[Regrade]) -> list[Regrade]:
     """Those that stand, and that no later ruling on the same question has covered."""
     covered: set[str] = set()
     found = []
-    for regrade in reversed(standing(log)):
+    for regrade in reversed(not_undone(log)):
         if regrade.keys and covered.isdisjoint(regrade.keys):
             found.append(regrade)
         covered.update(regrade.keys)

@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from examsim.accounts.models import User
 from examsim.attempts.models import Attempt
-from examsim.classes import _leaving, _papers, access
+from examsim.classes import _papers, access
 from examsim.classes._appeals import docket
+from examsim.classes._housekeeping import leaving
 from examsim.classes._marking import piles
 from examsim.classes.models import Assignment, Classroom, Member
 from examsim.classes.tasks import Task, _is_made_up, tasks_of_student
@@ -15,9 +16,9 @@ from examsim.classes.tasks import Task, _is_made_up, tasks_of_student
 register = template.Library()
 
 
-@register.inclusion_tag("classes/before_deleting_account.html")
+@register.inclusion_tag("classes/housekeeping/before_deleting_account.html")
 def classes_after_deleting(user: User) -> dict[str, Any]:
-    return {"keeping": _leaving.keeping_results_of(user), "alone": _leaving.taught_only_by(user)}
+    return {"keeping": leaving.keeping_results_of(user), "alone": leaving.taught_only_by(user)}
 
 
 @register.filter
@@ -29,7 +30,7 @@ def teaches(user: User, classroom: Classroom) -> bool:
     return known[user.pk]
 
 
-@register.inclusion_tag("classes/marking_tab.html")
+@register.inclusion_tag("classes/marking/tab.html")
 def marking_tab(assignment: Assignment, here: str) -> dict[str, Any]:
     if not _papers.demands_of(assignment).has_written:
         return {}

@@ -9,13 +9,14 @@ from django.views.decorators.http import require_GET, require_POST
 from examsim import spreadsheets
 from examsim.accounts import throttle
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _accounts, access, roster
+from examsim.classes import access, roster
+from examsim.classes._people import student_accounts
 
 
 @require_GET
 def passwords(request: SignedInRequest, pk: int, download: bool = False) -> HttpResponse:
     classroom = access.taught_class(request.user, pk)
-    lent = _accounts.lent_passwords(classroom, request.user, now=timezone.now())
+    lent = student_accounts.lent_passwords(classroom, request.user, now=timezone.now())
     if only := request.GET.get("student"):
         lent = [(student, password) for student, password in lent if str(student.pk) == only]
     if download:
@@ -23,8 +24,8 @@ def passwords(request: SignedInRequest, pk: int, download: bool = False) -> Http
         return spreadsheets.csv_download(
             f"{classroom} passwords", [["Username", "Password", "Name"], *rows]
         )
-    context = {"classroom": classroom, "passwords": lent, "days": _accounts.LISTED_FOR.days}
-    return render(request, "classes/passwords.html", context)
+    context = {"classroom": classroom, "passwords": lent, "days": student_accounts.LISTED_FOR.days}
+    return render(request, "classes/people/passwords.html", context)
 
 
 @require_POST

@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _announcing, access
+from examsim.classes import access
 from examsim.classes._exceptions.narrowing import narrowing_of
+from examsim.classes._live import announcing
 
 
 class _Lines(forms.CharField):
@@ -21,7 +22,7 @@ class _Lines(forms.CharField):
 class MessageForm(forms.Form):
     text = _Lines(
         label="Message",
-        max_length=_announcing.MAX_LENGTH,
+        max_length=announcing.MAX_LENGTH,
         widget=forms.Textarea({"rows": 3}),
         help_text="Numbers and letters may differ from student to student, so quote the words.",
     )
@@ -37,26 +38,26 @@ def new_message(request: SignedInRequest, pk: int) -> HttpResponse:
         form.add_error(None, "It was not sent. That section has been deleted.")
     if form.is_valid():
         try:
-            reached = _announcing.announce(
+            reached = announcing.announce(
                 assignment,
                 **form.cleaned_data,
                 section=narrowing.chosen,
                 by=request.user,
                 now=timezone.now(),
             )
-        except _announcing.CannotAnnounce as reason:
+        except announcing.CannotAnnounce as reason:
             form.add_error(None, f"It was not sent. {reason}")
         else:
             sent = f"Sent to {reached} student{pluralize(reached)}. It shows within a minute."
             messages.success(request, sent if reached else "Students will see it as they start.")
             return redirect(reverse("live", args=[pk]) + narrowing.query)
     context = {"assignment": assignment, "form": form, "narrowing": narrowing}
-    return render(request, "classes/message_form.html", context)
+    return render(request, "classes/live/message_form.html", context)
 
 
 @require_POST
 def take_down(request: SignedInRequest, pk: int) -> HttpResponse:
     assignment = access._staffed_assignment(request.user, pk)
-    _announcing.take_down(assignment, request.POST.get("message", ""))
+    announcing.take_down(assignment, request.POST.get("message", ""))
     messages.success(request, "Those who start from now on will not see it.")
     return redirect("live", pk)

@@ -10,7 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from examsim.accounts.middleware import SignedInRequest, View
-from examsim.classes import _archiving, access
+from examsim.classes import access
+from examsim.classes._housekeeping import archiving
 
 # By the start of an address, the way from a class to the row that its `pk` names.
 _ROWS = {
@@ -31,7 +32,7 @@ _STILL_TAKEN = {
 def archive(request: SignedInRequest, pk: int) -> HttpResponse:
     now, classroom = timezone.now(), access.taught_class(request.user, pk)
     if "restore" in request.POST:
-        _archiving.restore(classroom)
+        archiving.restore(classroom)
         messages.success(request, "Restored. Any assignment that has not closed is open again.")
         return redirect(classroom)
     if classroom.archived_at:
@@ -39,13 +40,13 @@ def archive(request: SignedInRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {"classroom": classroom}
     if request.method == "POST":
         try:
-            _archiving.archive(classroom, now=now)
-        except _archiving.StillWorking as reason:
+            archiving.archive(classroom, now=now)
+        except archiving.StillWorking as reason:
             context["obstacle"] = str(reason)
         else:
             return redirect(classroom)
-    context["loose_ends"] = _archiving.loose_ends(classroom, now=now)
-    return render(request, "classes/archive.html", context)
+    context["loose_ends"] = archiving.loose_ends(classroom, now=now)
+    return render(request, "classes/housekeeping/archive.html", context)
 
 
 class KeepArchives:
@@ -68,4 +69,6 @@ class KeepArchives:
         if not (classroom := archived.filter(**{row: kwargs["pk"]}).first()):
             return None
         context = {"classroom": classroom}
-        return render(request, "classes/archived.html", context, status=HTTPStatus.CONFLICT)
+        return render(
+            request, "classes/housekeeping/archived.html", context, status=HTTPStatus.CONFLICT
+        )

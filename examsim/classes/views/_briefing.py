@@ -33,7 +33,7 @@ def respond(
     """An open page names the edition that it shows, and gets no content while that is current."""
     task = tasks.Task(assignment, member, [], now, _windows.terms_of(assignment, member))
     if request.htmx and request.GET.get("edition") == _edition(task):
-        return _dated(HttpResponse(status=HTTPStatus.NO_CONTENT))
+        return _add_server_time(HttpResponse(status=HTTPStatus.NO_CONTENT))
     # Regrades and make-ups matter here only to one who has sat it.
     if request.user.attempts.filter(assignment=assignment).exists():
         own = tasks.tasks_of_class(assignment.classroom, [assignment], members=[member], now=now)
@@ -54,7 +54,7 @@ def respond(
         "server_time": milliseconds(timezone.now()),
         "room_files": static_files.addresses(demands.controls),
     }
-    return _dated(render(request, "classes/briefing.html", context))
+    return _add_server_time(render(request, "classes/briefing.html", context))
 
 
 def _edition(task: tasks.Task) -> str:
@@ -69,6 +69,6 @@ def _edition(task: tasks.Task) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
-def _dated(response: HttpResponse) -> HttpResponse:
+def _add_server_time(response: HttpResponse) -> HttpResponse:
     response["X-Server-Time"] = milliseconds(timezone.now())
     return response

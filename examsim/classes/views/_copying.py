@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
-from examsim.classes import _copying, _papers, access
+from examsim.classes import _papers, access
 from examsim.classes._fields import check_year, moment_input
+from examsim.classes._housekeeping import copying
 from examsim.classes.models import Assignment, Classroom
 
 _WEEK = timedelta(weeks=1)
@@ -20,7 +21,7 @@ _WEEK = timedelta(weeks=1)
 
 def _next_such_time(moment: datetime, now: datetime) -> datetime:
     """The same weekday and time, after both that moment and now."""
-    return _copying.moved(moment, _WEEK * max(1, (now - moment) // _WEEK + 1))
+    return copying.shift_local_time(moment, _WEEK * max(1, (now - moment) // _WEEK + 1))
 
 
 def _on_the_clock(moment: datetime) -> datetime:
@@ -75,7 +76,7 @@ class AssignmentCopyForm(forms.Form):
 
     def clean(self) -> None:
         if not self.errors and self.source.closes_at:
-            closes_at = _copying.moved(self.source.closes_at, self.shift)
+            closes_at = copying.shift_local_time(self.source.closes_at, self.shift)
             if closes_at <= self.now:
                 said = f"The copy would close on {closes_at:%d %b %Y, %H:%M}, which is past."
                 self.add_error("opens_at", said)
@@ -83,10 +84,10 @@ class AssignmentCopyForm(forms.Form):
 
 def copy_class(request: SignedInRequest, pk: int) -> HttpResponse:
     now, source = timezone.now(), access.taught_class(request.user, pk)
-    assignments = list(_copying.copyable(source, request.user))
+    assignments = list(copying.copyable(source, request.user))
     form = ClassCopyForm(request.POST or None, next(iter(assignments), None), now)
     if form.is_valid():
-        copier = _copying.Copier(request.user, form.shift)
+        copier = copying.Copier(request.user, form.shift)
         classroom = copier.copy_class(source, form.cleaned_data["name"])
         _report(request, "Copied. Check the dates, then share the new join link.", copier)
         return redirect(classroom)
@@ -94,9 +95,9 @@ def copy_class(request: SignedInRequest, pk: int) -> HttpResponse:
         "form": form,
         "classroom": source,
         "assignments": assignments,
-        "left_behind": _copying.originals(source).exclude(pk__in=[a.pk for a in assignments]),
+        "left_behind": copying.originals(source).exclude(pk__in=[a.pk for a in assignments]),
     }
-    return render(request, "classes/copy_class.html", context)
+    return render(request, "classes/housekeeping/copy_class.html", context)
 
 
 def copy_assignment(request: SignedInRequest, pk: int) -> HttpResponse:
@@ -106,7 +107,7 @@ def copy_assignment(request: SignedInRequest, pk: int) -> HttpResponse:
     form = AssignmentCopyForm(request.POST or None, source, request.user, now)
     may_use = _papers.may_use(request.user, source.exam)
     if may_use and form.is_valid():
-        copier, data = _copying.Copier(request.user, form.shift), form.cleaned_data
+        copier, data = copying.Copier(request.user, form.shift), form.cleaned_data
         copy = copier.copy_assignment(source, data["classroom"], data["title"])
         _report(request, "Copied.", copier)
         # That page names the questions that these students have already seen.
@@ -117,10 +118,10 @@ def copy_assignment(request: SignedInRequest, pk: int) -> HttpResponse:
         "may_use": may_use,
         "has_class": access.taught_classes(request.user).filter(archived_at=None).exists(),
     }
-    return render(request, "classes/copy_assignment.html", context)
+    return render(request, "classes/housekeeping/copy_assignment.html", context)
 
 
-def _report(request: SignedInRequest, done: str, copier: _copying.Copier) -> None:
+def _report(request: SignedInRequest, done: str, copier: copying.Copier) -> None:
     messages.success(request, done)
     for note in copier.notes:
         messages.warning(request, note)

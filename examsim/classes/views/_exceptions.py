@@ -59,7 +59,7 @@ def _as_it_stands(assignment: Assignment, member: Member, now: datetime) -> Task
     return found[member][0]
 
 
-def _locked(task: Task) -> Task:
+def _lock_and_reload(task: Task) -> Task:
     """So that what is warned of is what is changed."""
     allowing.lock(task.member, task.assignment)
     return _as_it_stands(task.assignment, task.member, task.now)
@@ -81,7 +81,7 @@ def exception(request: SignedInRequest, pk: int, member_id: int) -> HttpResponse
 
 @atomic_post
 def _allow(request: SignedInRequest, task: Task) -> HttpResponse:
-    task = _locked(task) if request.method == "POST" else task
+    task = _lock_and_reload(task) if request.method == "POST" else task
     if not task.is_theirs:
         return _name(request, task)
     here = redirect("exception", task.assignment.pk, task.member.pk)
@@ -137,7 +137,7 @@ def reopen(request: SignedInRequest, pk: int, member_id: int) -> HttpResponse:
 
 @atomic_post
 def _reopen(request: SignedInRequest, task: Task) -> HttpResponse:
-    task = _locked(task) if request.method == "POST" else task
+    task = _lock_and_reload(task) if request.method == "POST" else task
     back = redirect("exception", task.assignment.pk, task.member.pk)
     if obstacle := reopening.obstacle(task):
         messages.info(request, obstacle)

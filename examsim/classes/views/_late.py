@@ -7,8 +7,9 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _late_answers, access
-from examsim.classes._forms import LateAnswersForm
+from examsim.classes import access
+from examsim.classes._late_answers import late_cases
+from examsim.classes._late_answers.forms import LateAnswersForm
 from examsim.classes._regrades import remarking
 
 
@@ -20,7 +21,7 @@ def late_answers(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         accept, shown = form.cleaned_data["ruling"] == "accept", form.cleaned_data["students"]
         reason = form.cleaned_data["reason"]
-        done = _late_answers.decide(
+        done = late_cases.decide(
             assignment, shown, accept=accept, reason=reason, by=request.user, now=now
         )
         if done:
@@ -35,7 +36,7 @@ def late_answers(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "form": form,
-        "cases": _late_answers.preview(assignment, now=now),
-        "log": _late_answers.log_of(assignment),
+        "cases": late_cases.preview(assignment, now=now),
+        "log": late_cases.log_of(assignment),
     }
-    return render(request, "classes/late_answers.html", context)
+    return render(request, "classes/late_answers/page.html", context)

@@ -15,11 +15,14 @@ from django.views.decorators.http import require_GET
 
 from examsim import spreadsheets
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import _accounts, _gradebook, _leaving, access
+from examsim.classes import access
 from examsim.classes._exceptions.narrowing import narrowing_of
+from examsim.classes._housekeeping import leaving
 from examsim.classes._lists import adding, entries, gradebooks, planning
 from examsim.classes._lists.forms import ColumnsForm, ListForm
 from examsim.classes._lists.planning import Action, Plan, Step
+from examsim.classes._people import student_accounts
+from examsim.classes._reports import class_grades
 from examsim.classes.models import Classroom, Member
 from questions._content.records import UnreadableFile
 
@@ -43,7 +46,9 @@ def take_list(request: SignedInRequest, classroom: Classroom) -> HttpResponse:
             messages.error(request, "That preview is no longer valid. Give the list again.")
         except UnreadableFile as error:
             messages.error(request, str(error))
-    return render(request, "classes/add_students.html", {"form": form, "classroom": classroom})
+    return render(
+        request, "classes/people/add_students.html", {"form": form, "classroom": classroom}
+    )
 
 
 def _preview_or_save(
@@ -102,7 +107,7 @@ def _finish(
 ) -> HttpResponse:
     removed = _to_remove(request, plan)
     for member in removed:
-        _leaving.remove(member, now=now)
+        leaving.remove(member, now=now)
     done = Plan(taken)
     counts = {
         "added": done.count(Action.CREATE),
@@ -121,7 +126,7 @@ def _onwards(
 ) -> HttpResponse:
     """To the passwords, if any of the list's students has one waiting."""
     listed = {step.user.pk for step in plan.steps if step.user}
-    lent = _accounts.lent_passwords(classroom, request.user, now=now)
+    lent = student_accounts.lent_passwords(classroom, request.user, now=now)
     if any(student.pk in listed for student, _ in lent):
         return redirect("passwords", classroom.pk)
     return redirect(classroom)
@@ -131,9 +136,9 @@ def _onwards(
 def for_an_lms(request: SignedInRequest, pk: int, lms: str = "") -> HttpResponse:
     """The file for one LMS, or else the page that offers each."""
     classroom, narrowing = access._staffed_class(request.user, pk), narrowing_of(request, pk)
-    assignments = _gradebook.columns_of(classroom)
+    assignments = class_grades.columns_of(classroom)
     members = narrowing.members(Member.by_student(pk).values())
-    found = _gradebook.read(classroom, assignments, members, now=timezone.now())
+    found = class_grades.read(classroom, assignments, members, now=timezone.now())
     if lms:
         name = " ".join(str(part) for part in (classroom, narrowing.chosen, "for", lms) if part)
         return spreadsheets._csv_for_a_program(name, _EXPORTS[lms](assignments, found).rows)

@@ -28,7 +28,7 @@ def marking(request: SignedInRequest, pk: int) -> HttpResponse:
         "piles": found,
         "first_waiting": next((pile for pile in found if pile.waiting), None),
     }
-    return render(request, "classes/marking.html", context)
+    return render(request, "classes/marking/page.html", context)
 
 
 def mark_answer(request: SignedInRequest, pk: int, handle: str) -> HttpResponse:
@@ -98,4 +98,4 @@ def _page(
         "form": MarksForm(None, weight=item.weight, initial=initial),
         "opened": awarding.state_of(item, awards),
     }
-    return render(request, "classes/mark_answer.html", context | posted)
+    return render(request, "classes/marking/answer.html", context | posted)

@@ -16,7 +16,7 @@ from examsim.attempts import lifecycle
 from examsim.classes import _papers, access
 from examsim.classes._building import draft, editing, forms, listing, secrecy, trying
 from examsim.classes._building.editing import Editor, Refused
-from examsim.classes._building.parts import Part, new_id
+from examsim.classes._composition.parts import Part, new_id
 from examsim.classes.models import Assignment
 from questions._bank.pool import kept_in
 

@@ -24,20 +24,20 @@ def sections_page(request: SignedInRequest, pk: int) -> HttpResponse:
             return redirect("sections", pk)
         if pasting.is_valid():
             sections.place(classroom, pasting.cleaned_data["rows"])
-            return _placed(request, classroom, len(pasting.cleaned_data["rows"]))
+            return _report_placed(request, classroom, len(pasting.cleaned_data["rows"]))
     except sections.TooMany as reason:
         form, name = (adding, "names") if adding.is_bound else (pasting, "rows")
         form.add_error(name, str(reason))
     known = list(classroom.sections.all())
     members = Member.in_order(classroom.members.select_related("student", "section"))
     if "share_out" in posted and known:
-        return _placed(request, classroom, sections.share_out(classroom, known))
+        return _report_placed(request, classroom, sections.share_out(classroom, known))
     ticked = [member for member in members if str(member.pk) in posted.getlist("students")]
     if "move_to" in posted:
         targets = {"": None, **{str(section.pk): section for section in known}}
         if ticked and posted["move_to"] in targets:
             sections.move(dict.fromkeys(ticked, targets[str(posted["move_to"])]))
-            return _placed(request, classroom, len(ticked))
+            return _report_placed(request, classroom, len(ticked))
         fault = "That section has been deleted." if ticked else "Tick the students to move first."
         messages.error(request, fault)
     sizes = Counter(member.section_id for member in members)
@@ -53,7 +53,7 @@ def sections_page(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "classes/exceptions/sections.html", context)
 
 
-def _placed(request: SignedInRequest, classroom: Classroom, count: int) -> HttpResponse:
+def _report_placed(request: SignedInRequest, classroom: Classroom, count: int) -> HttpResponse:
     if count:
         messages.success(request, f"Placed {count} student{pluralize(count)}.")
     return redirect("sections", classroom.pk)

@@ -14,7 +14,9 @@ from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts.cards import card_of
-from examsim.classes import _leaving, _staff, access
+from examsim.classes import access
+from examsim.classes._housekeeping import leaving
+from examsim.classes._people import assistant_roles
 
 
 class AssistantForm(forms.Form):
@@ -39,8 +41,8 @@ def assistants(request: SignedInRequest, pk: int) -> HttpResponse:
     form = AssistantForm(request.POST or None)
     if form.is_valid():
         try:
-            role = _staff.invite(classroom, form.cleaned_data["username"])
-        except _staff.RoleConflict as reason:
+            role = assistant_roles.invite(classroom, form.cleaned_data["username"])
+        except assistant_roles.RoleConflict as reason:
             form.add_error("username", str(reason))
         else:
             state = "already assists" if role.accepted else "has been asked"
@@ -48,12 +50,12 @@ def assistants(request: SignedInRequest, pk: int) -> HttpResponse:
             return redirect("assistants", pk)
     roles = classroom.assistants.select_related("user")
     context = {"classroom": classroom, "form": form, "roles": roles}
-    return render(request, "classes/assistants.html", context)
+    return render(request, "classes/people/assistants.html", context)
 
 
 @require_POST
 def dismiss(request: SignedInRequest, pk: int, user_id: int) -> HttpResponse:
-    _staff.dismiss(access.taught_class(request.user, pk), user_id)
+    assistant_roles.dismiss(access.taught_class(request.user, pk), user_id)
     messages.success(request, "Removed. Their marks and rulings stay.")
     return redirect("assistants", pk)
 
@@ -62,12 +64,12 @@ def dismiss(request: SignedInRequest, pk: int, user_id: int) -> HttpResponse:
 def answer_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
     role = get_object_or_404(request.user.assisting, classroom=pk, classroom__deleted=False)
     if "accept" not in request.POST:
-        _staff.dismiss(role.classroom, request.user.pk)
+        assistant_roles.dismiss(role.classroom, request.user.pk)
         messages.success(request, f"You do not assist in “{role.classroom}”.")
         return redirect("home")
     try:
-        _staff.accept(role)
-    except _staff.RoleConflict as reason:
+        assistant_roles.accept(role)
+    except assistant_roles.RoleConflict as reason:
         messages.error(request, str(reason))
         return redirect("home")
     return redirect(role.classroom)
@@ -77,7 +79,7 @@ def answer_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
 def attempt_page(request: SignedInRequest, pk: int, attempt_id: UUID) -> HttpResponse:
     """What the admin shows of an attempt, for those who have no way in there."""
     member = access._staffed_member(request.user, pk)
-    attempt = get_object_or_404(_leaving.attempts_in_class(member).kept(), pk=attempt_id)
+    attempt = get_object_or_404(leaving.attempts_in_class(member).kept(), pk=attempt_id)
     attempt = lifecycle.settle(attempt, now=timezone.now())
     context: dict[str, object] = {"member": member, "attempt": attempt}
     if attempt.is_open:

@@ -15,22 +15,12 @@ from django.views.decorators.http import require_POST
 
 from examsim.accounts.middleware import SignedInRequest
 from examsim.attempts._room import browsers
-from examsim.classes import (
-    _announcing,
-    _deleting,
-    _late_answers,
-    _live,
-    _papers,
-    _recounts,
-    _warnings,
-    _windows,
-    access,
-    assigning,
-    forms,
-    tasks,
-)
+from examsim.classes import _papers, _recounts, _warnings, _windows, access, assigning, forms, tasks
 from examsim.classes._building import draft, secrecy
 from examsim.classes._exceptions.narrowing import Narrowing, narrowing_of
+from examsim.classes._housekeeping import deleting
+from examsim.classes._late_answers import late_cases
+from examsim.classes._live import announcing, live_rows
 from examsim.classes.models import Assignment, Section
 from examsim.classes.views._announcing import MessageForm
 from questions._bank.revisions import digest_of
@@ -56,7 +46,7 @@ def edit_assignment(request: SignedInRequest, pk: int) -> HttpResponse:
         # Of a copy, since the form changes its instance.
         found = tasks.tasks_of_assignment(copy(assignment), now=now) if request.POST else []
         return _edit(request, assignment, found, now)
-    _deleting.delete_assignment(assignment, now=now)
+    deleting.delete_assignment(assignment, now=now)
     messages.success(request, f"“{assignment}” has been deleted.")
     return redirect(assignment.classroom)
 
@@ -118,9 +108,9 @@ def live(request: SignedInRequest, pk: int) -> HttpResponse:
         "may_edit": _editable(request, assignment).exists(),
         "exposed": draft.count_exposed(assignment, request.user, now=now),
         "message_form": MessageForm(),
-        "sent": _announcing.log_of(assignment),
+        "sent": announcing.log_of(assignment),
     }
-    return render(request, "classes/live.html", context)
+    return render(request, "classes/live/page.html", context)
 
 
 @require_POST
@@ -128,7 +118,7 @@ def _live_changes(request: SignedInRequest, pk: int) -> HttpResponse:
     """It changes nothing, but the list of a page's rows is too long for an address."""
     now, assignment = timezone.now(), access._staffed_assignment(request.user, pk)
     context = _progress(assignment, narrowing_of(request, assignment.classroom_id), now)
-    changes = _live.changes(context["rows"], request.POST.get("rows", "").split())
+    changes = live_rows.changes(context["rows"], request.POST.get("rows", "").split())
     return render(request, "classes/live/progress.html", context | changes._asdict())
 
 
@@ -136,13 +126,13 @@ def _progress(assignment: Assignment, narrowing: Narrowing, now: datetime) -> di
     found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
     return {
         "assignment": assignment,
-        "rows": _live.rows_of(found, narrowing),
+        "rows": live_rows.rows_of(found, narrowing),
         "size": len(found),
         "narrowing": narrowing,
         "working": sum(bool(task.open_attempt) for task in found),
         "done": sum(bool(task.attempts) and not task.open_attempt for task in found),
         "not_started": sum(not (task.attempts or task.is_excused) for task in found),
-        "late": _late_answers.waiting(assignment),
+        "late": late_cases.waiting(assignment),
         "to_mark": sum(task.to_mark for task in found),
         "warnings": _warnings.about_settings(assignment) + _warnings.about_resits(found),
         "heard_since": now - browsers.SILENCE,

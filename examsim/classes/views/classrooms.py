@@ -21,22 +21,13 @@ from examsim.accounts._usernames import fold
 from examsim.accounts.middleware import SignedInRequest
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt
-from examsim.classes import (
-    _accounts,
-    _deleting,
-    _gradebook,
-    _leaving,
-    _staff,
-    access,
-    assigning,
-    forms,
-    results,
-    roster,
-    tasks,
-)
+from examsim.classes import access, assigning, forms, results, roster, tasks
 from examsim.classes._appeals import docket
 from examsim.classes._exceptions.narrowing import narrowing_of
+from examsim.classes._housekeeping import deleting, leaving
 from examsim.classes._lists.planning import may_create_accounts
+from examsim.classes._people import assistant_roles, student_accounts
+from examsim.classes._reports import class_grades
 from examsim.classes.models import Classroom, Member
 from examsim.classes.views import _lists
 from examsim.progress.overview import overview_of
@@ -82,7 +73,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
     )
     assignments = list(counted.filter(is_draft=False).order_by("opens_at", "pk"))
     columns = [assignment for assignment in assignments if not assignment.makes_up_id]
-    headings = _gradebook.distinct_headings([Truncator(each.title).chars(40) for each in columns])
+    headings = class_grades.distinct_headings([Truncator(each.title).chars(40) for each in columns])
     page = Paginator(members, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
     origin = origin_of(request)
     context = {
@@ -95,7 +86,7 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "page": page,
         "rows": tasks.tasks_of_class(classroom, columns, members=list(page), now=now).items(),
         "locked": throttle._find_locked_out((m.student for m in page if not m.left_at), now=now),
-        "has_passwords": bool(_accounts.lent_passwords(classroom, request.user, now=now)),
+        "has_passwords": bool(student_accounts.lent_passwords(classroom, request.user, now=now)),
         "invited": classroom.invited.all(),
         "now": now,
     }
@@ -105,10 +96,10 @@ def classroom_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_GET
 def gradebook(request: SignedInRequest, pk: int, extension: str) -> HttpResponse:
     classroom = access._staffed_class(request.user, pk)
-    assignments = _gradebook.columns_of(classroom)
+    assignments = class_grades.columns_of(classroom)
     narrowing = narrowing_of(request, pk)
     members = narrowing.members(Member.by_student(pk).values())
-    entries = _gradebook.read(classroom, assignments, members, now=timezone.now())
+    entries = class_grades.read(classroom, assignments, members, now=timezone.now())
     name = " ".join(str(part) for part in (classroom, narrowing.chosen, "grades") if part)
     download = spreadsheets.xlsx_download if extension == "xlsx" else spreadsheets.csv_download
     return download(name, results._rows(assignments, entries))
@@ -117,7 +108,7 @@ def gradebook(request: SignedInRequest, pk: int, extension: str) -> HttpResponse
 def edit_class(request: SignedInRequest, pk: int) -> HttpResponse:
     classroom = access.taught_class(request.user, pk)
     if "delete" in request.POST:
-        _deleting.delete_class(classroom, now=timezone.now())
+        deleting.delete_class(classroom, now=timezone.now())
         messages.success(request, f"“{classroom}” has been deleted.")
         return redirect("classes")
     if "replace_link" in request.POST:
@@ -154,7 +145,7 @@ def add_students(request: SignedInRequest, pk: int) -> HttpResponse:
         messages.success(request, f"Invited {len(additions.invited)}. It shows on their dashboard.")
     # A second press makes no account, and must still lead to the first one's passwords.
     named = {fold(student.username) for student in form.students}
-    lent = _accounts.lent_passwords(classroom, request.user, now=now)
+    lent = student_accounts.lent_passwords(classroom, request.user, now=now)
     if any(student.folded_username in named for student, _ in lent):
         return redirect("passwords", pk)
     return redirect(classroom)
@@ -176,11 +167,13 @@ def member_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "standings": [
             (exam, overview_of(member.student, exam, now=now).standing) for exam in exams
         ],
-        "why_no_reset": _accounts.why_not_resettable(member, request.user),
+        "why_no_reset": student_accounts.why_not_resettable(member, request.user),
         "is_locked": bool(throttle._find_locked_out([member.student], now=now)),
-        "events": member.student.events.filter(by__in=_staff.people_of(member.classroom))[:10],
+        "events": member.student.events.filter(by__in=assistant_roles.people_of(member.classroom))[
+            :10
+        ],
     }
-    return render(request, "classes/member.html", context)
+    return render(request, "classes/people/member.html", context)
 
 
 @atomic_post
@@ -205,7 +198,7 @@ def reset_password(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def remove_member(request: SignedInRequest, pk: int) -> HttpResponse:
     member = access.taught_member(request.user, pk)
-    _leaving.remove(member, now=timezone.now())
+    leaving.remove(member, now=timezone.now())
     said = f"{member.label} was removed. To keep them out, replace the join link."
     messages.success(request, said)
     return redirect(member.classroom)

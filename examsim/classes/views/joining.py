@@ -14,7 +14,9 @@ from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.views import INVITED, may_sign_up
 from examsim.attempts import lifecycle
 from examsim.attempts._room import browsers
-from examsim.classes import _leaving, _sql, _staff, access, assigning, forms, roster
+from examsim.classes import _sql, access, assigning, forms, roster
+from examsim.classes._housekeeping import leaving
+from examsim.classes._people import assistant_roles
 from examsim.classes.models import Classroom
 from examsim.classes.views import _briefing
 
@@ -38,7 +40,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         try:
             roster.join(classroom, user)
-        except _staff.RoleConflict as reason:
+        except assistant_roles.RoleConflict as reason:
             messages.error(request, str(reason))
             return redirect(classroom)
         form.save()
@@ -51,7 +53,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def leave(request: SignedInRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(request.user.memberships, classroom=pk)
-    _leaving.leave(member, now=timezone.now())
+    leaving.leave(member, now=timezone.now())
     messages.success(request, f"You have left “{member.classroom}”.")
     return redirect("classes")
 

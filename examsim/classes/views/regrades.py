@@ -11,8 +11,8 @@ from examsim.accounts.middleware import SignedInRequest
 from examsim.accounts.models import User
 from examsim.attempts.models import Ruling
 from examsim.classes import _papers, access, forms, regrading
-from examsim.classes._forms import UndoForm
 from examsim.classes._regrades import history, keys, rulings
+from examsim.classes._regrades.forms import UndoForm
 from examsim.classes.models import Assignment, Regrade
 from questions._bank import display
 from questions._content.records import OptionRecord, QuestionRecord
@@ -53,7 +53,7 @@ def _regrade(
     """The first POST previews. Only the preview's own button applies."""
     now, may_edit = timezone.now(), _may_edit(request.user, revision)
     log = list(rulings.log_on(revision, assignment).select_related("by"))
-    marking = rulings.in_force(rulings.standing(log), revision.pk, revision.key)
+    marking = rulings.in_force(rulings.not_undone(log), revision.pk, revision.key)
     form = forms.RegradeForm(
         _with_a_reason(request.POST) or None,
         revision,
@@ -87,7 +87,7 @@ def _regrade(
         "may_edit": may_edit,
         "log": history.lines(log, assignment),
     }
-    return render(request, "classes/regrade.html", context)
+    return render(request, "classes/regrades/page.html", context)
 
 
 def _with_a_reason(posted: QueryDict) -> QueryDict:
@@ -152,7 +152,7 @@ def _preview(
         "named": named,
         "unnamed": len(outcome.effects) - len(named),
     }
-    return render(request, "classes/regrade_preview.html", context)
+    return render(request, "classes/regrades/preview.html", context)
 
 
 def _position_named(reason: str, revision: Revision) -> str:

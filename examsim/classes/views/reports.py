@@ -8,19 +8,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from examsim.accounts.middleware import SignedInRequest
-from examsim.classes import (
-    _late_answers,
-    _readiness,
-    _recounts,
-    access,
-    analysis,
-    regrading,
-    results,
-    tasks,
-)
+from examsim.classes import _recounts, access, analysis, regrading, results, tasks
 from examsim.classes._appeals import overriding
 from examsim.classes._exceptions.narrowing import narrowing_of
+from examsim.classes._late_answers import late_cases
 from examsim.classes._regrades import history
+from examsim.classes._reports import readiness_column
 from examsim.classes.models import Member
 from examsim.classes.views.classrooms import STUDENTS_PER_PAGE
 from examsim.psychometrics.items import FEWEST_TO_ADVISE
@@ -51,13 +44,13 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
             "page": page,
             "rows": [(task, results.heat_row(task.counted, domains)) for task in page],
             "released": assignment.is_released(now),
-            "late": _late_answers.waiting(assignment),
+            "late": late_cases.waiting(assignment),
             "to_mark": sum(task.to_mark for task in found),
             "overrides": overriding.log_of(assignment),
-            "late_log": _late_answers.log_of(assignment),
+            "late_log": late_cases.log_of(assignment),
             "recounts": _recounts.log_of(assignment),
         }
-    return render(request, "classes/report.html", context)
+    return render(request, "classes/reports/report.html", context)
 
 
 @require_GET
@@ -74,9 +67,9 @@ def readiness(request: SignedInRequest, pk: int) -> HttpResponse:
         found = narrowing.tasks(tasks.tasks_of_assignment(assignment, now=now))
         page = Paginator(found, STUDENTS_PER_PAGE).get_page(request.GET.get("page"))
         members = [task.member for task in page]
-    outlooks = _readiness.first_outlooks(members, assignment.exam, now=now)
+    outlooks = readiness_column.first_outlooks(members, assignment.exam, now=now)
     context = {"outlooks": outlooks, "rest": [each.pk for each in members if each not in outlooks]}
-    return render(request, "classes/readiness_cells.html", context)
+    return render(request, "classes/reports/readiness_cells.html", context)
 
 
 @require_GET
@@ -93,4 +86,4 @@ def questions(request: SignedInRequest, pk: int) -> HttpResponse:
         "narrowing": narrowing,
         "fewest": FEWEST_TO_ADVISE,
     }
-    return render(request, "classes/item_analysis.html", context)
+    return render(request, "classes/reports/item_analysis.html", context)

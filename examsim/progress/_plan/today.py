@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
+from examsim.progress._figures import Standing
 from examsim.progress._plan.reserve import Reserve, Unused
-from examsim.progress.standing import Standing
 from questions._bank.pool import Pool
 from questions.models import MAX_FORM_LENGTH, Exam
 

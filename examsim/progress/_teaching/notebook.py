@@ -71,7 +71,7 @@ class Notebook:
     def entries(self, questions: Sequence[MetQuestion], query: str) -> list[Entry]:
         pool, entries = whole_pool_of(self._met.exam), []
         for question, texts in self._texts(questions):
-            stem = _opening(texts[0]) or "A figure"
+            stem = _cut_to_excerpt(texts[0]) or "A figure"
             shown = _fold(" ".join([stem, *question.notes]))
             unshown = [term for term in _terms(query) if term not in shown]
             listed = pool.entries.get(question.question_id or 0)
@@ -123,7 +123,7 @@ def _terms(query: str) -> list[str]:
     return list(filter(None, map(_fold, found)))
 
 
-def _opening(text: str) -> str:
+def _cut_to_excerpt(text: str) -> str:
     if len(text) <= _EXCERPT_LENGTH:
         return text
     return text[:_EXCERPT_LENGTH].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
@@ -133,5 +133,5 @@ def _around(term: str, texts: Sequence[str]) -> str:
     for text in texts:
         if (at := _fold(text).find(term)) >= 0:
             start = text.rfind(" ", 0, max(0, at - _EXCERPT_LENGTH // 4)) + 1
-            return ("…" if start else "") + _opening(text[start:])
+            return ("…" if start else "") + _cut_to_excerpt(text[start:])
     return ""

@@ -13,7 +13,7 @@ from examsim.attempts import lifecycle
 from examsim.attempts._notices.replies import reports_of
 from examsim.attempts.models import _EXAM_MODES, Attempt, Mode, with_assignments
 from examsim.progress import charts, sql
-from examsim.progress._reports import with_links
+from examsim.progress._reviewing.problem_reports import with_links
 
 PAGE_SIZE = 50
 

@@ -138,12 +138,14 @@ def practice(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """The next question, or with `?explained=N` the explanation that was on the screen."""
     now = timezone.now()
     attempt = access.own_attempt(request.user, attempt_id, now=now)
-    if item := _explained(request, attempt, now):
+    if item := _item_to_explain(request, attempt, now):
         return _show(request, attempt, item)
     return _show_next(request, attempt, now)
 
 
-def _explained(request: SignedInRequest, attempt: Attempt, now: datetime) -> AttemptItem | None:
+def _item_to_explain(
+    request: SignedInRequest, attempt: Attempt, now: datetime
+) -> AttemptItem | None:
     position = request.GET.get("explained", "")
     if attempt.is_timed or not _POSITION.fullmatch(position):
         return None

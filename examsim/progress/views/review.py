@@ -15,8 +15,8 @@ from examsim.attempts._family.filling import add_tables, add_tables_of_misses
 from examsim.attempts._sight import Sight
 from examsim.attempts.models import AttemptItem, Ending, Mode
 from examsim.progress import charts, review
-from examsim.progress._given_away import give_away, overlaps
-from examsim.progress._reports import send_report, takes_appeals
+from examsim.progress._reviewing.given_away_keys import give_away, overlaps
+from examsim.progress._reviewing.problem_reports import send_report, takes_appeals
 from examsim.progress.forms import NoteForm, ReportForm
 from examsim.progress.models import Bookmark
 from examsim.progress.views.practice import start_set

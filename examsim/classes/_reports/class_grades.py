@@ -42,7 +42,7 @@ def read(
 ) -> Entries:
     """In the order of `members`."""
     found: Entries = {member: [] for member in members}
-    for member, own in tasks._one_by_one(classroom, assignments, members, now=now):
+    for member, own in tasks._stream_tasks_of_class(classroom, assignments, members, now=now):
         found[member] += map(Entry.of, own)
     return found
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from examsim._papers.freezing import paper_of
 from examsim.accounts.models import User
 from examsim.classes import _papers, assigning
-from examsim.classes._building.parts import parts_of
+from examsim.classes._composition.parts import parts_of
 from examsim.classes._regrades import rulings
 from examsim.classes.models import Assignment, Classroom, Section, SectionWindow, readable_secret
 from questions._bank.turns import in_turns
@@ -58,7 +58,7 @@ class Copier:
             **{name: deepcopy(getattr(source, name)) for name in COPIED},
             classroom=classroom,
             title=title,
-            opens_at=moved(source.opens_at, self.shift),
+            opens_at=shift_local_time(source.opens_at, self.shift),
             closes_at=self._moved(source.closes_at),
             access_code=code_in_place_of(source),
             set_by=self.by,
@@ -68,7 +68,7 @@ class Copier:
         if SectionWindow.objects.bulk_create(self._windows(source, copy)):
             assigning._note_exceptions(copy)
         assigning.schedule_release(copy)
-        if any(not each.bank_change for each in rulings.standing(source.regrades.all())):
+        if any(not each.bank_change for each in rulings.not_undone(source.regrades.all())):
             self.notes.append(
                 f"“{source}” had a regrade that left the bank as it was. "
                 "The copy marks by the bank, so check that question."
@@ -103,7 +103,7 @@ class Copier:
                 )
 
     def _moved(self, moment: datetime | None) -> datetime | None:
-        return moment and moved(moment, self.shift)
+        return moment and shift_local_time(moment, self.shift)
 
 
 def _lend_banks(copies: Sequence[Assignment]) -> None:
@@ -120,7 +120,7 @@ def code_in_place_of(source: Assignment) -> str:
     return source.access_code and readable_secret(_CODE_LENGTH)
 
 
-def moved(moment: datetime, shift: timedelta) -> datetime:
+def shift_local_time(moment: datetime, shift: timedelta) -> datetime:
     return timezone.localtime(moment) + shift
 
 

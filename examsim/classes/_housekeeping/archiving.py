@@ -11,8 +11,8 @@ from django.template.defaultfilters import pluralize
 
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt, AttemptQuerySet
-from examsim.classes import _late_answers
 from examsim.classes._appeals import docket
+from examsim.classes._late_answers import late_cases
 from examsim.classes._marking import piles
 from examsim.classes._regrades import remarking
 from examsim.classes.models import Assignment, Classroom
@@ -35,7 +35,7 @@ def loose_ends(classroom: Classroom, *, now: datetime) -> list[LooseEnd]:
     attempts = _settled_attempts(classroom, now)
     to_mark = piles.waiting_by_assignment(attempts)
     sat = set(attempts.order_by().values_list("assignment", flat=True).distinct())
-    late = set(_late_answers.assignments_waiting(classroom))
+    late = set(late_cases.assignments_waiting(classroom))
     appeals, found = docket.waiting_in(classroom), []
     for each in classroom.assignments.order_by("opens_at", "pk"):
         if count := to_mark.get(each.pk):

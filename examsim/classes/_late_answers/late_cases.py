@@ -12,7 +12,7 @@ from examsim.accounts.models import User
 from examsim.attempts import lifecycle, scoring, sql
 from examsim.attempts._room import late_answers, uptime
 from examsim.attempts.models import GRACE, Attempt, HeldAnswer, Uptime
-from examsim.classes._grades import Effect, effects_on_grades
+from examsim.classes._grade_changes import Effect, effects_on_grades
 from examsim.classes.models import Assignment, Classroom, Member
 from questions._bank.turns import in_turns
 
@@ -63,7 +63,7 @@ def _held(assignment: Assignment) -> QuerySet[HeldAnswer]:
     ).order_by("pk")
 
 
-def _uncounted(answers: Iterable[HeldAnswer]) -> dict[Attempt, list[HeldAnswer]]:
+def _find_uncounted(answers: Iterable[HeldAnswer]) -> dict[Attempt, list[HeldAnswer]]:
     """Of several for one question, the last to be given stands for them all."""
     last = {(answer.attempt_id, answer.position): answer for answer in answers}
     found = defaultdict(list)
@@ -76,7 +76,7 @@ def _uncounted(answers: Iterable[HeldAnswer]) -> dict[Attempt, list[HeldAnswer]]
 def waiting(assignment: Assignment) -> list[Case]:
     """For the pages that only point to them."""
     held = _held(assignment).filter(state=State.WAITING)
-    return _cases(assignment, _uncounted(held.select_related("attempt")))
+    return _cases(assignment, _find_uncounted(held.select_related("attempt")))
 
 
 def assignments_waiting(classroom: Classroom) -> list[int]:
@@ -91,7 +91,7 @@ def assignments_waiting(classroom: Classroom) -> list[int]:
 
 def preview(assignment: Assignment, *, now: datetime) -> list[Case]:
     """Those that wait or were declined, each with its effect. Nothing is saved."""
-    by_attempt = _uncounted(_held(assignment).select_related("attempt"))
+    by_attempt = _find_uncounted(_held(assignment).select_related("attempt"))
     for attempt, answers in by_attempt.items():
         late_answers.count_in(attempt, answers, now=now)
     effects = {effect.member: effect for effect in effects_on_grades(by_attempt)}
@@ -113,11 +113,13 @@ def _cases(assignment: Assignment, by_attempt: dict[Attempt, list[HeldAnswer]]) 
     for member in (each for each in members if each.student_id in own):
         answers = own[member.student_id]
         is_known = recorded_since and recorded_since < answers[0].attempt.ended_at
-        found.append(Case(member, answers, _during(answers, outages) or ([] if is_known else None)))
+        found.append(
+            Case(member, answers, _outages_during(answers, outages) or ([] if is_known else None))
+        )
     return sorted(found, key=lambda case: not case.is_waiting)
 
 
-def _during(
+def _outages_during(
     answers: Collection[HeldAnswer], outages: list[tuple[datetime, datetime]]
 ) -> list[tuple[datetime, datetime]]:
     """The outages between an answer being given and the last moment for it to arrive."""
@@ -140,7 +142,7 @@ def decide(
     now: datetime,
 ) -> int:
     """Each student's answers are ruled on together. Returns for how many students."""
-    cases = _cases(assignment, _uncounted(_held(assignment).select_related("attempt")))
+    cases = _cases(assignment, _find_uncounted(_held(assignment).select_related("attempt")))
     shown = [case for case in cases if case.token in tokens]
     decided = 0
     for batch in in_turns(shown, _ATTEMPTS_IN_A_BATCH):
@@ -150,7 +152,7 @@ def decide(
             for attempt in sorted(attempts, key=lambda attempt: attempt.pk):
                 lifecycle.lock(attempt)
             still = HeldAnswer.objects.filter(pk__in=ids).select_related("attempt")
-            by_attempt = _uncounted(still if accept else still.filter(state=State.WAITING))
+            by_attempt = _find_uncounted(still if accept else still.filter(state=State.WAITING))
             for attempt, answers in by_attempt.items():
                 _rule(attempt, answers, accept, reason, by, now)
             decided += len({attempt.student_id for attempt in by_attempt})
@@ -159,7 +161,7 @@ def decide(
 
 def accept_all(attempt: Attempt, *, reason: str, by: User, now: datetime) -> None:
     """Hold the attempt's lock."""
-    for answers in _uncounted(attempt.held_answers.order_by("pk")).values():
+    for answers in _find_uncounted(attempt.held_answers.order_by("pk")).values():
         _rule(attempt, answers, True, reason, by, now)
 
 

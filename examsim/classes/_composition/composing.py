@@ -9,7 +9,7 @@ from examsim._papers.freezing import narrow_pool
 from examsim._papers.layout import Block
 from examsim.attempts import drawing
 from examsim.attempts._draw_rules.scenarios import together
-from examsim.classes._building.parts import Part, with_scenarios
+from examsim.classes._composition.parts import Part, with_scenarios
 from questions._bank.pool import Entry, Pool
 
 # Scenarios, and parts that share candidates, can leave one draw short where another is not.

@@ -1,6 +1,6 @@
 from django import forms
 
-from examsim.classes._fields import SHUFFLED, Tokens
+from examsim.classes._fields import Tokens
 
 
 class LateAnswersForm(forms.Form):
@@ -11,10 +11,4 @@ class LateAnswersForm(forms.Form):
         required=False,
         widget=forms.Textarea,
         help_text="It is logged, and the students will read it.",
-    )
-
-
-class UndoForm(forms.Form):
-    reason = forms.CharField(
-        max_length=1000, widget=forms.Textarea, help_text=f"The students will read this. {SHUFFLED}"
     )

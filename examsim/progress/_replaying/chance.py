@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from examsim.progress import log, tallies
 from examsim.progress._figures import DomainStanding, Outlook
-from examsim.progress._worth import worths
+from examsim.progress._replaying.worth import worths
 from examsim.psychometrics import evidence, readiness
 from questions._bank.pool import Entry, Pool, pool_of
 from questions._content import kinds

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_GET, require_POST
 from examsim.accounts.middleware import SignedInRequest
 from examsim.attempts import lifecycle
 from examsim.attempts._audience import open_exam
-from examsim.progress._plan.calendar_file import calendar_of
-from examsim.progress._plan.starting import start_today
+from examsim.progress._planner.calendar_file import calendar_of
+from examsim.progress._planner.starting import start_today
 from examsim.progress.overview import overview_of
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from examsim.attempts._room import browsers
-from examsim.classes import _answered
 from examsim.classes._exceptions.narrowing import Narrowing
+from examsim.classes._live import answer_counts
 from examsim.classes.tasks import Task
 
 
@@ -33,7 +33,7 @@ class Changes(NamedTuple):
 def rows_of(tasks: Sequence[Task], narrowing: Narrowing) -> list[Row]:
     if not tasks:
         return []
-    answered, rows = _answered.by_student(tasks[0].assignment), []
+    answered, rows = answer_counts.by_student(tasks[0].assignment), []
     common = timezone.get_current_timezone_name(), bool(narrowing.chosen)
     for task in tasks:
         count = answered[task.member.student_id]

@@ -12,13 +12,13 @@ from examsim.attempts._draw_rules.stock import longest_fresh_form
 from examsim.attempts.drawing import mock_format
 from examsim.attempts.models import Attempt
 from examsim.progress import log, sql, tallies
-from examsim.progress._chance import domains_of, evidence_in, forecast_from, outlook_of
 from examsim.progress._figures import Standing
-from examsim.progress._pacing import sittings_of
 from examsim.progress._past import Past
 from examsim.progress._plan.mocks import mocks_kept, plan_mocks
 from examsim.progress._plan.reserve import Reserve, Unused
-from examsim.progress._points import Point, points_of
+from examsim.progress._replaying.chance import domains_of, evidence_in, forecast_from, outlook_of
+from examsim.progress._replaying.pacing import sittings_of
+from examsim.progress._replaying.points import Point, points_of
 from examsim.progress.models import Study
 from examsim.psychometrics import evidence
 from examsim.psychometrics._pace import reach_chances
@@ -95,7 +95,7 @@ def _work_out(
         fresh_mocks=forms,
         mock_days=[day.isoformat() for day in days],
         spare=reserve.spare,
-        rested=_rested(pool, encounters, {*barred, *(pk for pk, *_ in cards)}, now),
+        rested=_find_forgotten(pool, encounters, {*barred, *(pk for pk, *_ in cards)}, now),
         done_today=sum(
             count for at, count in moments.items() if at.astimezone(zone).date() == today
         ),
@@ -124,7 +124,7 @@ def _cards(
             yield pk, scheduled[0].isoformat(), scheduled[1]
 
 
-def _rested(
+def _find_forgotten(
     pool: Pool, encounters: Sequence[log.Encounter], busy: set[int], now: datetime
 ) -> list[int]:
     latest = {e.question_id: e.at for e in encounters if e.question_id in pool.entries}

@@ -1,0 +1,1 @@
+"""Between terms: copying, archiving and deleting a class, and leaving one."""

@@ -1,0 +1,1 @@
+"""Answers that reached the server after an assignment had ended."""

@@ -1,0 +1,1 @@
+"""Parts of a class's reports. `results` and `analysis` put them together."""

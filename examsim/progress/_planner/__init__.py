@@ -1,0 +1,1 @@
+"""Acting on the plan: today's work, and the calendar."""

@@ -16,6 +16,22 @@ from django.db import Error as DatabaseError
 # Django's own commands that expect the tables to be there.
 _NEED_A_SITE = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "runserver"}
 
+_USAGE = """\
+usage: examsim COMMAND [OPTIONS]
+
+  serve           Serve the site
+  import          Import question files
+  export          Write an exam's questions to a file
+  lint            Find flaws in questions
+  analyse         Analyse results that were gathered elsewhere
+  roster          Add a class list to a class
+  backup          Copy the whole site to one file
+  restore         Load a backup into an empty site
+  sync_lms        Send waiting grades to Moodle or Canvas, and read their rosters
+  changepassword  Replace a lost password
+
+`examsim COMMAND --help` explains one. `examsim help --commands` lists Django's too."""
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "examsim.settings")
@@ -25,6 +41,9 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
         print(version("examsim"))
+        return
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(_USAGE)
         return
     # As an exception, so that a half-written file is removed and a transaction rolled back.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))

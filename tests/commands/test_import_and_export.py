@@ -62,7 +62,7 @@ def test_importing_twice_adds_nothing_even_after_a_draft_was_mended(folder, caps
 
 
 def test_a_new_exam_is_made_only_when_asked_for(folder):
-    with pytest.raises(CommandError, match="There is no exam “botany”"):
+    with pytest.raises(CommandError, match=r"There is no exam “botany”.* Add --create"):
         call_command("import", folder / "untitled.txt", exam="botany")
     call_command("import", folder / "untitled.txt", exam="botany", create=True)
     assert stored() == [("botany", None, "draft")]

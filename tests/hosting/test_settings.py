@@ -11,6 +11,7 @@ from urllib.parse import quote
 import psutil
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import get_commands
 
 from examsim import settings as site_settings
 from examsim.hosting import addresses, preparing
@@ -129,6 +130,13 @@ def test_an_old_sqlite_is_named_before_anything_is_made(new_site, monkeypatch):
     with pytest.raises(ImproperlyConfigured, match=r"SQLite 3\.35 or later is needed"):
         preparing.prepare()
     assert list(folder.iterdir()) == []
+
+
+def test_the_help_names_every_command_of_ours_and_needs_no_site(tmp_path):
+    status, output = examsim(tmp_path, "--help", EXAMSIM_SIGNUP="nonsense")
+    ours = {name for name, app in get_commands().items() if app == "examsim"}
+    listed = {line.split()[0] for line in output.splitlines() if line.startswith("  ")}
+    assert (status, listed) == (0, {*ours, "changepassword"})
 
 
 def test_a_bad_setting_stops_a_command_with_one_line(tmp_path):

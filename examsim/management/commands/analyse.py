@@ -4,12 +4,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from examsim.management import terminal
+from examsim.management._base import SiteCommand
 from examsim.psychometrics import items, readiness, response_files
 from examsim.psychometrics.items import Advice, Analysis, Item
 from questions._content.records import UnreadableFile
@@ -18,7 +19,7 @@ LONGEST_FORM = 1000
 NO_FIGURE = "–"
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Analyse results gathered on paper or elsewhere. Nothing is stored."
     requires_system_checks = ()
 

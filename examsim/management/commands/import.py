@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
 from examsim.management import terminal
+from examsim.management._base import SiteCommand
 from questions import formats
 from questions._transfer import blueprints, importing, regrades
 from questions._transfer.steps import Action, Choice, Step, Wishes
@@ -19,12 +20,14 @@ from questions.models import Exam
 _NewExam = tuple[Exam, dict[str, Any]]
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Import question files, or folders of them. The format is told from the content."
     requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder"
+        )
         parser.add_argument(
             "--exam", metavar="SLUG", help="the exam for questions whose title names none"
         )
@@ -75,7 +78,7 @@ class Command(BaseCommand):
         from examsim.hosting.preparing import prepare
 
         prepare()
-        default = terminal.exam_for(slug, create=create, save=False) if slug else None
+        default = _exam_named(slug, create=create) if slug else None
         new = _new_exams(banks.values(), default) if create else []
         exams = [*Exam.objects.all(), *(exam for exam, _ in new)]
         # An export that is given a new slug makes a copy, even on the site that it came from.
@@ -100,6 +103,15 @@ class Command(BaseCommand):
         except importing.ExamGone as error:
             raise CommandError(error) from None
         return steps
+
+
+def _exam_named(slug: str, *, create: bool) -> Exam:
+    try:
+        return terminal.exam_for(slug, create=create, save=False)
+    except CommandError as error:
+        if create:
+            raise
+        raise CommandError(f"{error} Add --create to make a new one.") from None
 
 
 def _new_exams(banks: Collection[formats.Bank], default: Exam | None) -> list[_NewExam]:

@@ -4,10 +4,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.core.validators import slug_re
 
 from examsim.management import terminal
+from examsim.management._base import SiteCommand
 from questions import formats
 from questions._bank import shipping
 from questions.formats import checks
@@ -63,7 +64,7 @@ class Outcome:
         return sum(remark.level == level for remark in self.findings)
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Report flawed questions, gaps against the blueprint, and how blind guessers score."
     requires_system_checks = ()
 

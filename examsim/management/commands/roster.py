@@ -3,7 +3,7 @@ from argparse import BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -14,15 +14,18 @@ from examsim.classes._lists.headings import Role
 from examsim.classes._lists.planning import Action, Step
 from examsim.classes.models import Classroom
 from examsim.management import terminal
+from examsim.management._base import SiteCommand
 from questions.formats import UnreadableFile
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Add the students in a class list to a class, and update those who are in it."
     requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="the class list, as CSV or xlsx"
+        )
         parser.add_argument("--class", dest="name", metavar="CLASS", help="its name or its id")
         parser.add_argument(
             "--columns",

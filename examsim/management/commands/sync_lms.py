@@ -1,14 +1,15 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils import timezone
 
 from examsim._lti import courier
 from examsim._lti.models import Grade
 from examsim.hosting.preparing import prepare
+from examsim.management._base import SiteCommand
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Send each LMS the grades that it lacks, and read the rosters that are due."
     requires_system_checks = ()
 

@@ -4,8 +4,9 @@ import json
 import shutil
 import signal
 import socket
+import sqlite3
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import psutil
@@ -47,6 +48,16 @@ def test_the_link_makes_one_administrator_who_stays_signed_in(data_folder):
         assert first.get("/admin/").status == 200
     private = [data_folder / "secret-key", data_folder / "examsim.sqlite3"]
     assert [path.stat().st_mode & 0o777 for path in private] == [0o600, 0o600]
+
+
+def test_a_stopped_site_is_whole_in_its_database_file(data_folder, tmp_path):
+    with Server(data_folder) as server:
+        Visitor(server).sign_up("latecomer")
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+    copy = shutil.copy(data_folder / "examsim.sqlite3", tmp_path / "copy.sqlite3")
+    with closing(sqlite3.connect(copy)) as database:
+        assert database.execute("SELECT username FROM accounts_user").fetchall() == [("latecomer",)]
 
 
 @pytest.mark.parametrize("how", ["SIGTERM", "Ctrl+C", "SIGHUP"])
@@ -168,6 +179,10 @@ def test_a_body_over_the_limit_is_refused_with_a_page(running, path, megabytes, 
 
     assert status_for(megabytes * 2**20) == (403, False)
     assert status_for(megabytes * 2**20 + 1) == (413, True)
+
+
+def test_a_get_with_a_body_is_answered(running):
+    assert Visitor(running).send("GET", "/health/", b"{}").status == 200
 
 
 def test_a_vast_length_is_refused_without_waiting_for_it(running):

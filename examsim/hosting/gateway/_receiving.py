@@ -49,7 +49,9 @@ class _Head(dict[str, Any]):
 
 async def _gather(body: Body, scope: Message, receive: Receive) -> bool:
     """False if the sender gave up, fell silent or only trickles."""
-    began, has_more = time.monotonic(), scope["method"] not in ("GET", "HEAD")
+    began = time.monotonic()
+    # Even a GET may declare a body.
+    has_more = scope["method"] not in ("GET", "HEAD") or body.is_cut_short
     while has_more and body.is_worth_reading:
         behind = time.monotonic() - began - body.received / SLOWEST_BYTES_A_SECOND
         try:

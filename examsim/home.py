@@ -74,8 +74,11 @@ def _dashboard(student: User, exams: list[Exam], now: datetime) -> dict[str, Any
     is_on_staff = student.runs_classes or ties["assisting"]
     taught = list(student.taught_classes.all()) if student.runs_classes else []
     overviews = overview.overviews(student, attempts, now=now)
+    # Today's step already offers these. Only a running clock is worth saying twice.
+    offered = [each.under_way for each in overviews if each.standing.bank_size]
+    unfinished = [a for a in attempts if a.is_open and (a.is_timed or a not in offered)]
     return {
-        "open_attempts": sorted((a for a in attempts if a.is_open), key=lambda a: not a.is_timed),
+        "open_attempts": sorted(unfinished, key=lambda a: not a.is_timed),
         "regraded": regraded,
         "replies": replies,
         "account_events": student.events.filter(at__gt=since).exclude(action="made")[:3]

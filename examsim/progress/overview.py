@@ -154,7 +154,10 @@ def all_attempts(student: User, *, now: datetime, exams: Iterable[Exam] = ()) ->
 
 
 def overviews(student: User, attempts: Sequence[Attempt], *, now: datetime) -> list[Overview]:
-    """For each exam that the student may study and has begun or planned, the latest first."""
+    """For each exam that the student may study and has begun or planned.
+
+    The nearest exam date comes first, and then the latest study.
+    """
     by_exam = defaultdict(list)
     for attempt in attempts:
         by_exam[attempt.exam].append(attempt)
@@ -171,7 +174,8 @@ def overviews(student: User, attempts: Sequence[Attempt], *, now: datetime) -> l
         for exam, own in by_exam.items()
         if exam in allowed and exam.pk in begun | planned
     ]
-    return sorted(found, key=lambda o: [a.started_at for a in o.attempts[-1:]], reverse=True)
+    found.sort(key=lambda o: [a.started_at for a in o.attempts[-1:]], reverse=True)
+    return sorted(found, key=lambda o: (o.days_left is None, o.days_left))
 
 
 def _was_kept(attempt: Attempt) -> bool:

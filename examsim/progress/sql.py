@@ -16,7 +16,7 @@ from questions.models import Exam, ProblemReport, Question
 
 _OTHER_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s AND id <> %s"
 _REVIEWED = all_but(AttemptItem, "stamps")
-# A question that has been deleted is known by its revision, negated.
+# A question that has been deleted is known by its revision, negated. Twins share their notes.
 _ROWS = f"""
     SELECT {columns(AttemptItem, "item", _REVIEWED)},
         question.family, tally.students, tally.choices, bookmark.id AS bookmark_id,
@@ -24,8 +24,11 @@ _ROWS = f"""
             SELECT COALESCE(question_id, -revision_id) FROM {ProblemReport._meta.db_table}
             WHERE student_id = %s
         ) AS reported,
-        item.question_id IN (
-            SELECT other.question_id FROM {AttemptItem._meta.db_table} other
+        COALESCE(NULLIF(question.family, ''), CAST(item.question_id AS TEXT)) IN (
+            SELECT COALESCE(NULLIF(noted.family, ''), CAST(other.question_id AS TEXT))
+            FROM {AttemptItem._meta.db_table} other
+            LEFT JOIN {Question._meta.db_table} noted
+                ON noted.id = other.question_id AND noted.exam_id = %s
             WHERE {{is_elsewhere}} AND other.note <> ''
         ) AS noted_elsewhere,
         item.question_id IN (
@@ -80,7 +83,8 @@ class Row:
 def review_rows(attempt: Attempt, first: int, last: int) -> list[Row]:
     """The items from one position to another."""
     student_id, pk = attempt.student_id, sql.stored(attempt.pk)
-    values = [student_id, student_id, pk, student_id, attempt.exam_id, student_id, pk, first, last]
+    in_columns = [student_id, attempt.exam_id, student_id, pk, student_id]
+    values = [*in_columns, attempt.exam_id, student_id, pk, first, last]
     statement = _ROWS.format(is_elsewhere=_raw_sql.is_found_by("other.attempt_id", _OTHER_ATTEMPTS))
     rows, width = _raw_sql.fetch(statement, values), len(_REVIEWED)
     items = _raw_sql.instances(AttemptItem, rows, _REVIEWED)

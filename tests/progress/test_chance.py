@@ -124,8 +124,9 @@ def test_the_weak_domain_is_named_and_its_count_is_told_from_its_forecast(
     )
     beta = standing(student, exam).domains[0]
     page = words(student_client.get("/"))
-    assert "Knowledge. The shortfall is greatest in “Beta”." in page
-    assert f"Beta {beta.percent}% expected 0 of 30 right at the first try" in page
+    assert "Knowledge. There is most to gain in “Beta”." in page
+    assert f"Beta {beta.percent}%" in page
+    assert "right at the first try: Beta: 0 of 30" in page
     assert "Time." not in page
 
 
@@ -193,7 +194,7 @@ def test_misses_from_an_assignment_do_not_outlive_a_reset(
 @pytest.mark.parametrize(
     ("right", "said"),
     [
-        ({"Small": 2, "Large": 26}, "“Large” and “Small”, counting each domain’s share"),
+        ({"Small": 2, "Large": 26}, "“Large” and “Small”, given how much of the exam"),
         ({"Small": 7, "Large": 38}, "safely above the pass mark. The weakest domain is “{}”."),
     ],
 )
@@ -216,6 +217,6 @@ def test_evidence_that_is_less_than_the_answers_given_says_why(student, student_
     exam = factories.make_exam(records=records, length=60, domains={"Alpha": 100})
     ids = list(exam.questions.order_by("family", "pk").values_list("pk", flat=True))
     factories.practise(student, exam, ids[:80:4])
-    assert "That is fewer" not in words(student_client.get("/"))
+    assert "counts for less" not in words(student_client.get("/"))
     factories.practise(student, exam, ids[1:40:4])
-    assert "That is fewer than the 30 given" in words(student_client.get("/"))
+    assert "counts for less, so 30 answers count as" in words(student_client.get("/"))

@@ -31,7 +31,7 @@ def test_a_student_alone_needs_twenty_answers(student, student_client, exam):
     factories.practise(student, exam, ids[19:20])
     text = words(student_client.get("/"))
     assert "chance of passing" in text
-    assert "no forecast of the vendor’s own exam" in text
+    assert "no forecast of the real exam" in text
 
 
 def test_readiness_rises_with_learning_and_not_with_memorising(exam):

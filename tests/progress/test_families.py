@@ -78,13 +78,13 @@ def test_the_counts_and_buttons_agree_with_what_is_asked(student, student_client
     missed = ids(exam, uid__regex="[AB]$")
     practise(student, exam, missed, wrong_answer, now=NOON)
     page = words(student_client.get("/exams/sample/"))
-    assert all(t in page for t in ("Reviews due 22", "Review due (20 of 22)"))
+    assert all(t in page for t in ("Reviews due 22", "Do 20 of 22 due reviews"))
     student_client.post("/exams/sample/due/start/")
     asked = factories.question_ids(Attempt.objects.get(mode="spaced"))
     assert (len(asked), asked & set(missed)) == (20, set())
     page = words(student_client.get("/exams/sample/"))
     assert "Resume review" in page
-    assert "Review due" not in page
+    assert "due review" not in page
 
 
 def test_twins_move_readiness_less_than_fresh_questions_and_the_last_not_at_all(db):

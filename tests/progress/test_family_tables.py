@@ -87,11 +87,13 @@ def test_a_miss_stands_beside_the_twin_whose_key_was_chosen_or_else_the_latest(a
     answer("A", "D")
     page = review(answer("B", "C"))
     assert texts(page, ".pair > *") == [
-        "In this question, fact of f-B Key: B ✕ You chose C",
-        "In a twin that you answered, fact of f-C Key: C ✓ You chose C",
+        "In this question, fact of f-B Right answer: B ✕ You chose C",
+        "In a twin, which had the same options, fact of f-C Right answer: C ✓ You chose C",
         "Read that twin Stem of f-C?",
     ]
-    assert texts(review(answer("B", "D")), ".pair > div")[1].endswith("f-A Key: A ✕ You chose D")
+    assert texts(review(answer("B", "D")), ".pair > div")[1].endswith(
+        "f-A Right answer: A ✕ You chose D"
+    )
 
 
 def test_a_twin_that_was_left_blank_keeps_its_stem(student, exam, answer, review):
@@ -205,3 +207,23 @@ def test_families_add_one_query_to_a_review_of_any_length(student, review):
         return len(made)
 
     assert queries("none", 2, family="") + 1 == queries("few", 2) == queries("more", 12)
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_note_follows_to_a_twin_unless_its_own_question_is_being_asked(
+    student, student_client, exam, answer, review, is_timed
+):
+    noted = answer("A", "B")
+    student_client.post(f"/attempts/{noted.pk}/1/note/", {"note": "Mind the deadline"})
+    twin, again = answer("B", "B"), answer("A", "A")
+    [on_twin], [on_itself] = (texts(review(each), ".question .notice") for each in (twin, again))
+    assert on_twin.startswith("Your note on a twin, from")
+    assert on_twin.replace("on a twin, ", "") == on_itself
+    assert on_itself.endswith("Mind the deadline")
+    if is_timed:
+        asking = lifecycle.start_mock(student, exam, now=timezone.now())
+        asking.items.update(question=noted.items.get().question)
+    else:
+        ids = list(factories.question_ids(noted))
+        untimed.start(student, exam, ids, mode=noted.mode, now=timezone.now())
+    assert "Mind the deadline" not in student_client.get(f"/attempts/{twin.pk}/1/").text

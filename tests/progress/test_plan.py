@@ -115,7 +115,9 @@ def test_today_is_due_reviews_and_then_new_questions_mostly_from_the_weak_domain
     )
     overview = overview_of(student, exam, now=day(1))
     assert overview.step.label == "Start today’s 30 questions"
-    assert overview.step.reason == "12 due reviews, then 18 new questions: about 90 min."
+    assert overview.step.reason == (
+        "12 reviews of what you missed, then 18 new questions: about 90 min."
+    )
     items = list(do_today(student, exam, day(1)).items.all())
     assert {item.question_id for item in items[:12]} == set(overview.due)
     assert not {item.question_id for item in items[12:]} & question_ids(mock)
@@ -127,14 +129,16 @@ def test_missed_days_leave_no_debt(student, exam):
     plan(student, exam, days=60)
     sit_and_review(student, exam, wrong_answer, day(0))
     reasons = {overview_of(student, exam, now=day(n)).step.reason for n in (1, 12)}
-    assert reasons == {"7 of your 30 due reviews, then 3 new questions: about 30 min."}
+    assert reasons == {"7 reviews of what you missed, then 3 new questions: about 30 min."}
 
 
 def test_with_the_bank_used_up_the_step_does_not_repeat(student):
     exam = factories.make_exam("small", size=60, length=30)
     for _ in range(2):
         sit_and_review(student, exam, first_right(27), day(0))
-    assert overview_of(student, exam, now=day(1)).step.reason.startswith("6 due reviews:")
+    assert overview_of(student, exam, now=day(1)).step.reason.startswith(
+        "6 reviews of what you missed:"
+    )
     do_today(student, exam, day(1))
     step = overview_of(student, exam, now=day(1)).step
     assert step.is_optional
@@ -300,12 +304,48 @@ def test_the_last_evening_and_exam_day_end_with_the_revision_sheet(student, exam
     sit_and_review(student, exam, first_right(5), day(0))
     do_today(student, exam, day(1))
     step = overview_of(student, exam, now=day(1)).step
-    assert step.reason == "You are done for today. What is still due can wait."
+    assert step.reason == "You are done for today. The other reviews can wait."
     do_today(student, exam, day(2))
     eve, morning, after = (overview_of(student, exam, now=day(n)).step for n in (2, 3, 4))
     assert eve.url == morning.url == "/exams/sample/sheet/" != after.url
     assert "tomorrow" in eve.reason
     assert "exam day" in morning.reason
+
+
+def test_the_plan_ends_with_the_exam_until_the_student_studies_again(student, exam):
+    plan(student, exam, days=1)
+    sit_and_review(student, exam, first_right(5), day(0))
+    step = overview_of(student, exam, now=day(2)).step
+    assert (step.label, step.is_optional) == ("Set a new date", True)
+    factories.practise(student, exam, [exam.questions.first().pk], now=day(3))
+    assert overview_of(student, exam, now=day(4)).step.label == "Start today’s 10 questions"
+
+
+def test_the_nearest_exam_leads_the_dashboard(student, student_client, exam):
+    later, undated = factories.make_exam("later"), factories.make_exam("undated")
+    for each, days in ((exam, 1), (later, 9)):
+        ahead = timezone.localdate() + timedelta(days)
+        Study.objects.create(student=student, exam=each, exam_date=ahead)
+    for each in (exam, later, undated):
+        factories.sit_mock(student, each)
+    response = student_client.get("/")
+    assert [each.exam for each in response.context["overviews"]] == [exam, later, undated]
+    assert "Your exam Tomorrow" in words(response)
+
+
+def test_an_unfinished_set_is_offered_once(student, student_client, exam):
+    first = exam.questions.first().pk
+    begun = untimed.start(student, exam, [first], mode="practice", now=timezone.now())
+    link = f'href="{begun.get_absolute_url()}"'
+    assert student_client.get("/").text.count(link) == 1
+    student.attempts.update(started_at=timezone.now() - timedelta(days=2))
+    assert student_client.get("/").text.count(link) == 1
+
+
+def test_the_exams_page_has_one_main_button_which_is_todays(student, student_client, exam):
+    factories.sit_mock(student, exam, first_right(5))
+    page = BeautifulSoup(student_client.get("/exams/sample/").text, "html.parser")
+    assert [each.text for each in page.select("main .primary")] == ["Review your last mock"]
 
 
 def test_the_dashboard_explains_reviews_and_leads_to_the_study_pages(student, student_client, exam):

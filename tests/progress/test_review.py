@@ -61,7 +61,8 @@ def test_it_shows_every_reason_the_note_the_pacing_and_changes_of_mind(student_c
     assert text.count("Rationale") == sum(len(item.order) for item in attempt.items.all())
     assert text.count("Explanation of") == 6
     assert "Your note: Look this up" in text
-    assert "2 questions took longer than that. The slowest was question 6, at 2 min 30 s." in text
+    assert "2 questions took longer than the exam’s pace of 2 min." in text
+    assert "The slowest was question 6, at 2 min 30 s." in text
     assert "1 from wrong to right, 1 from right to wrong" in text
 
 

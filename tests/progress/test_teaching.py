@@ -86,16 +86,16 @@ def practised(student):
     return sorted(items.values_list("question__uid", flat=True))
 
 
-def test_each_objective_counts_what_was_seen_right_and_untested(exam, answer, read):
+def test_each_objective_counts_what_was_seen_and_right(exam, answer, read):
     for uid, response in (("f-A", "B"), ("f-A", "A"), ("f-B", "B"), ("z", "B")):
         answer(uid, response)
     assert read("objectives/", "tbody tr") == [
-        "CI/CD 2 of 4 1 of 2 2",
-        "Storage 0 of 2 – 2",
-        "Networks 0 of 0 – 0",
-        "Other questions 1 of 1 0 of 1 0",
+        "CI/CD 2 of 4 1 of 2",
+        "Storage 0 of 2 –",
+        "Networks 0 of 0 –",
+        "Other questions 1 of 1 0 of 1",
     ]
-    assert read(objective(exam, "CI/CD"), ".facts dd") == ["2 of 4", "1 of 2", "2 of 2", "2"]
+    assert read(objective(exam, "CI/CD"), ".facts dd") == ["2 of 4", "1 of 2", "2 of 2"]
 
 
 def test_a_drill_holds_only_the_objective(student, student_client, exam, answer):
@@ -325,7 +325,7 @@ def test_a_kept_question_is_told_only_once_it_was_met(student, student_client, e
     shown = everything(student_client, exam)
     assert told(shown) == ("A", "A")
     assert "café" not in shown
-    assert read("objectives/", "tbody tr")[:2] == ["CI/CD 1 of 3 0 of 1 2", "Storage 0 of 0 – 0"]
+    assert read("objectives/", "tbody tr")[:2] == ["CI/CD 1 of 3 0 of 1", "Storage 0 of 0 –"]
     assert [row for row in read("notebook/?q=y?", ".entries li") if "Alpha" in row]
     student_client.post(BASE + "notebook/")
     assert practised(student) == ["f-A"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from examsim._links import link
 from examsim.attempts import _timed_sets
@@ -28,7 +29,7 @@ class Step:
 
 
 def next_step(overview: "Overview") -> Step:
-    steps = _resuming_or_reviewing, _exam_day, _measuring, _set
+    steps = _resuming_or_reviewing, _exam_day, _after_the_exam, _measuring, _set
     return next(filter(None, (step(overview) for step in steps)), None) or _rest(overview)
 
 
@@ -39,9 +40,9 @@ def _resuming_or_reviewing(overview: "Overview") -> Step | None:
         return Step(f"Resume your {name}", reason, current.get_absolute_url())
     last = overview._last_timed
     if last and not last.reviewed_at and last.shows_answers(overview.now):
-        label = f"Review your last {'exam' if last.is_exam else 'set'}"
+        name = "assignment" if last.assignment_id else "mock" if last.is_exam else "set"
         reason = "Most of the learning is in the explanations."
-        return Step(label, reason, link("review", last.pk))
+        return Step(f"Review your last {name}", reason, link("review", last.pk))
     return None
 
 
@@ -49,6 +50,18 @@ def _exam_day(overview: "Overview") -> Step | None:
     if overview.days_left != 0 or not overview.standing.missed:
         return None
     return _revising(overview, "It is exam day. Read over what you missed, and good luck.")
+
+
+def _after_the_exam(overview: "Overview") -> Step | None:
+    """The plan asks for nothing more, until the student takes it up again."""
+    day, attempts = overview.study.exam_date, overview.attempts
+    if not (day and attempts) or day >= overview.today:
+        return None
+    if timezone.localdate(attempts[-1].started_at) > day:
+        return None
+    reason = "Your exam date has passed, so nothing is planned."
+    url = f"{link('exam', overview.exam.slug)}#plan"
+    return Step("Set a new date", reason, url, is_optional=True)
 
 
 def _revising(overview: "Overview", reason: str) -> Step:
@@ -80,12 +93,11 @@ def _set(overview: "Overview") -> Step | None:
     if overview.against_the_clock:
         reason = "Time is costing you points, so today’s questions are at the exam’s pace."
         return _starting(overview, "Start today’s timed set", reason, timed=True)
-    work, waiting = overview.work, len(overview.due)
+    work = overview.work
     if not work.total:
         return None
-    of_those = f" of your {waiting}" if work.due < waiting else ""
     parts = {
-        f"{work.due}{of_those} due review{pluralize(waiting)}": work.due,
+        f"{work.due} review{pluralize(work.due)} of what you missed": work.due,
         f"{work.new} new question{pluralize(work.new)}": work.new,
         f"{work.rested} that you have not seen for weeks": work.rested,
     }
@@ -112,7 +124,7 @@ def _rest(overview: "Overview") -> Step:
     if overview.days_left == 1 and state.missed:
         return _revising(overview, f"{reason} Your exam is tomorrow: read over what you missed.")
     if overview.due:
-        reason += " What is still due can wait."
+        reason += " The other reviews can wait."
     if not state.unseen:
         reason += " You have seen every question, so only reviews are left."
     elif not state.spare:

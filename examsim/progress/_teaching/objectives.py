@@ -34,10 +34,6 @@ class Figures:
     right_first: int
     right_last: int
 
-    @property
-    def untested(self) -> int:
-        return self.questions - self.tested
-
 
 @dataclass(frozen=True, slots=True)
 class Decision:

@@ -41,8 +41,8 @@ def exam_page(request: HttpRequest, slug: str) -> HttpResponse:
     if request.user.is_authenticated:
         context["overview"] = overview = overview_of(request.user, exam, now=timezone.now())
         context["extra_minutes"] = request.user.extra_minutes
-        context["is_first_visit"] = (
-            overview.needs_diagnostic and not overview.standing.seen and not overview.open_mock
+        context["leads_with_today"] = bool(overview.standing.seen) or (
+            overview.needs_diagnostic and not overview.open_mock
         )
         context |= _terms_of(overview.open_mock) if overview.open_mock else {}
     return render(request, "progress/exam.html", context)

@@ -41,7 +41,7 @@ class CopyForm(forms.Form):
         required=False,
         widget=moment_input(),
         validators=[check_year],
-        help_text="Blank for now. The closing time moves with it.",
+        help_text="Blank to open it at once. The closing time moves with it.",
     )
 
     def __init__(self, data: Any, sources: QuerySet[Assignment], named: int | None) -> None:

@@ -144,7 +144,7 @@ def fix(assignment: Assignment, *, shown: str, now: datetime) -> None:
     if not edition.length:
         raise Refused("The paper has no questions.")
     if edition.code != shown:
-        raise Refused("The paper changed while you had it open. Read it again, then fix it.")
+        raise Refused("The paper changed while you had it open. Read it again, then lock it.")
 
 
 @transaction.atomic
@@ -156,7 +156,7 @@ def unfix(assignment: Assignment, *, shown: str) -> None:
     if not may_unfix(assignment):
         raise Refused("The paper has been sat or regraded, so only a regrade can change it now.")
     if edition_of(assignment).code != shown:
-        raise Refused("Another paper was fixed while you had this one open. It is shown below.")
+        raise Refused("Another paper was locked while you had this one open. It is shown below.")
     _papers.thaw(assignment)
 
 

@@ -42,7 +42,9 @@ def quotas(
     return _quotas(pool, length, Stock(pool, without), Stock(pool, {*seen, *without}))
 
 
-def _quotas(pool: Pool, length: int, allowed: Stock, unseen: Stock) -> dict[int | None, int]:
+def _quotas(
+    pool: Pool, length: int, allowed: Stock, unseen: Stock, for_class: bool = False
+) -> dict[int | None, int]:
     shares = pool.shares()
     room = {pk: allowed.usable(pk) for pk in shares}
     counts = {pk: min(room[pk], math.floor(share * length + 1e-9)) for pk, share in shares.items()}
@@ -50,7 +52,8 @@ def _quotas(pool: Pool, length: int, allowed: Stock, unseen: Stock) -> dict[int 
     def claim(pk: int | None) -> tuple[bool, float]:
         shortfall = shares[pk] * length - counts[pk]
         # Rounding must not keep a few unseen questions outside the blueprint off every form.
-        outside = pk is None or not pool.domains[pk].weight
+        # To a class's paper all are unseen, so one with no domain would be on every quiz.
+        outside = not for_class if pk is None else not pool.domains[pk].weight
         return outside and not counts[pk] and unseen.usable(pk) > 0, shortfall
 
     for _ in range(min(length, sum(room.values())) - sum(counts.values())):
@@ -65,12 +68,14 @@ def draw(
     last_seen: Mapping[int, int],
     without: Collection[int] = (),
     rng: random.Random,
+    for_class: bool = False,
 ) -> list[Entry]:
     """Up to `length` questions in random order, and at most one of a family."""
-    drawn = _draw(pool, length, last_seen, without, rng)
+    drawn = _draw(pool, length, last_seen, without, rng, for_class)
     if not pool.scenarios:
         return drawn
-    loose = _draw(pool, length, last_seen, {*without, *chain(*pool.scenarios.values())}, rng)
+    no_scenarios = {*without, *chain(*pool.scenarios.values())}
+    loose = _draw(pool, length, last_seen, no_scenarios, rng, for_class)
     return make_whole(pool, drawn, loose, last_seen=last_seen, without=set(without), rng=rng)
 
 
@@ -80,9 +85,10 @@ def _draw(
     last_seen: Mapping[int, int],
     without: Collection[int],
     rng: random.Random,
+    for_class: bool,
 ) -> list[Entry]:
     allowed, unseen = Stock(pool, without), Stock(pool, {*last_seen, *without})
-    counts = _quotas(pool, length, allowed, unseen)
+    counts = _quotas(pool, length, allowed, unseen, for_class)
     form = _Form(pool, unseen, last_seen, set(without), rng)
     offers = {pk: form.offers(pk, quota) for pk, quota in counts.items()}
     chosen: list[Entry] = []

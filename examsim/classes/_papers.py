@@ -159,7 +159,9 @@ def draft_from(assignment: Assignment, pool: Pool) -> Plan:
 def _plain(assignment: Assignment, pool: Pool, drawn: Sequence[int]) -> Plan:
     same, count = assignment.same_questions, assignment.question_count
     entries = [pool.entries[pk] for pk in drawn if same and pk in pool.entries]
-    entries = entries or drawing.draw(pool, count, last_seen={}, rng=_own_rng(assignment))
+    entries = entries or drawing.draw(
+        pool, count, last_seen={}, rng=_own_rng(assignment), for_class=True
+    )
     form = [entry.question_id for entry in together(entries)]
     return Plan(pool, [Block(form, [] if same else list(pool.entries), True, None)])
 
@@ -211,9 +213,11 @@ def deal(
             paper.blocks, paper.stocks, pool, last_seen=last_seen, without=without, rng=rng
         )
         return unlink_deleted(drawn)
-    drawn = drawing.draw(pool, length, last_seen=last_seen, without=without, rng=rng)
+    drawn = drawing.draw(
+        pool, length, last_seen=last_seen, without=without, rng=rng, for_class=True
+    )
     if without and len(drawn) < length:
-        drawn = drawing.draw(pool, length, last_seen=last_seen, rng=rng)
+        drawn = drawing.draw(pool, length, last_seen=last_seen, rng=rng, for_class=True)
     return unlink_deleted(drawn)
 
 

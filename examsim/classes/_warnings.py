@@ -118,7 +118,9 @@ def _about_cutting_short(tasks: Sequence[Task], now: datetime) -> list[str]:
         pluralize(len(ends), "is,are"),
     )
     if max(ends.values()) <= now:
-        return [f"{names} {are} still working, and would be stopped at once, bar any extra time."]
+        return [
+            f"{names} {are} still working, and would be stopped at once, except for extra time."
+        ]
     return [f"{names} {are} still working, and would lose time."]
 
 

@@ -125,7 +125,7 @@ class AssignmentForm(NoticesChanges):
     # The page folds these away.
     folded = (
         *("instructions", "pass_mark", "partial_credit", "holds_scores", "access_code"),
-        "leave_out",
+        *("attempts_allowed", "counts", "same_questions", "leave_out"),
     )
 
     pass_mark = forms.IntegerField(
@@ -160,9 +160,9 @@ class AssignmentForm(NoticesChanges):
         help_texts = {
             "question_count": "Blank for a full mock.",
             "minutes": "Blank for the exam’s own pace.",
-            "opens_at": "Blank for now.",
+            "opens_at": "Blank to open it at once.",
             "access_code": "Students give it to start, and again in another browser.",
-            "same_questions": "Either way they are shuffled, unless you fix a part’s order.",
+            "same_questions": "Otherwise each student gets their own random draw.",
             "holds_scores": "Students see no score until they may see the answers.",
             "instructions": "Students read them before they start.",
         }
@@ -184,6 +184,8 @@ class AssignmentForm(NoticesChanges):
             fields[name].validators.append(check_year)
         if instance.pk:
             del fields["leave_out"]
+        elif data is None and len(edited := Exam.objects.filter(editors=user)[:2]) == 1:
+            self.initial["exam"] = edited[0].pk
         self.sections = exception_forms.SectionWindows(self, instance)
         self.started = _papers.is_fixed(instance)
         fields["instructions"].widget.attrs["rows"] = 4
@@ -193,7 +195,7 @@ class AssignmentForm(NoticesChanges):
         fixed = ("exam", "question_count", "same_questions", "partial_credit", "pass_mark")
         for name in fixed if self.started else ():
             fields[name].disabled = True
-            fields[name].help_text = "Fixed, now that the paper has been started or printed."
+            fields[name].help_text = "Locked, now that the paper has been started or printed."
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -311,7 +313,7 @@ class RegradeForm(forms.Form):
     )
     mend_bank = forms.BooleanField(
         label="Change the question for future exams too",
-        help_text="It takes the corrected key. After any other ruling, it becomes a draft.",
+        help_text="A corrected key goes into the bank. Any other choice makes it a draft.",
         required=False,
         initial=True,
     )

@@ -36,5 +36,5 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     user = form.save(commit=False)
     if not first_admin.create(user, token):
         raise Http404
-    messages.success(request, "You are the administrator. Questions and people are under Admin.")
+    messages.success(request, "You are the administrator. Questions and users are under Admin.")
     return welcome(request, user, "home")

@@ -97,7 +97,7 @@ class ExamAdmin(DeletesExams, SiteAdmin):
             None,
             {
                 "fields": (
-                    ("title", "slug"),
+                    "title",
                     "description",
                     ("question_count", "minutes", "pass_mark"),
                     "assignments_only",
@@ -113,7 +113,7 @@ class ExamAdmin(DeletesExams, SiteAdmin):
                 "fields": (
                     "partial_credit",
                     "calculator",
-                    "code",
+                    ("code", "slug"),
                     "kept_tags",
                     "aliases",
                     "format_note",

@@ -45,7 +45,7 @@ _VIEWS: dict[str, tuple[str, Callable[[Step], bool]]] = {
 _CHOICES = {
     Choice.KEEP: "Keep the bank’s",
     Choice.TAKE: "Take the changes",
-    Choice.OVERWRITE: "Undo the later work too",
+    Choice.OVERWRITE: "Undo the edits made here too",
     Choice.ADD: "Add as a new question",
 }
 
@@ -224,7 +224,7 @@ def _card(kept: PendingImport, step: Step, steps: list[Step]) -> dict[str, Any]:
         waiting = reverse("admin:questions_import_image", args=[kept.pk, digest])
         html = html.replace(f'<img src="/images/{digest}/"', f'<img src="{waiting}"')
     labels = _CHOICES | (
-        {} if Choice.TAKE in step.choices else {Choice.OVERWRITE: "Undo the later work"}
+        {} if Choice.TAKE in step.choices else {Choice.OVERWRITE: "Undo the edits made here"}
     )
     choices = [(choice, labels[choice]) for choice in step.choices]
     return {

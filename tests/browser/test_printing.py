@@ -35,7 +35,7 @@ def assign(instructor, records, *students):
 
 def fix(page, assignment):
     page.goto(f"/assignments/{assignment.pk}/print/")
-    page.get_by_role("button", name="Fix the paper").click()
+    page.get_by_role("button", name="Lock the paper").click()
     expect(page.get_by_role("button", name="Print version A")).to_be_visible()
 
 

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -38,6 +39,29 @@ def test_the_queries_of_a_start_do_not_grow_with_the_paper(instructor, student, 
 
 def test_an_address_past_any_id_names_no_assignment(student_client):
     assert student_client.get(f"/assignments/{2**70}/").status_code == 404
+
+
+def test_the_form_starts_on_an_instructors_only_exam(teacher, instructor, classroom, exam):
+    def chosen():
+        page = BeautifulSoup(teacher.get(f"/classes/{classroom.pk}/assign/").text, "html.parser")
+        return page.select_one("#id_exam [selected]")["value"]
+
+    own = factories.make_exam("own")
+    exam.editors.clear()
+    own.editors.add(instructor)
+    assert chosen() == str(own.pk)
+    exam.editors.add(instructor)
+    assert chosen() == ""
+
+
+@pytest.mark.parametrize("same_questions", [True, False])
+def test_one_question_without_a_domain_is_not_on_every_quiz(classroom, student, same_questions):
+    records = [factories.record(str(n), domain=["Alpha", "Beta"][n % 2]) for n in range(60)]
+    exam = factories.make_exam(records=[*records, factories.record("lone")], length=5)
+    quiz = make_assignment(classroom, exam, same_questions=same_questions)
+    asked = question_ids(start_assignment(student, quiz))
+    assert len(asked) == 5
+    assert exam.questions.get(domain=None).pk not in asked
 
 
 def test_an_exam_is_all_that_an_assignment_needs(teacher, classroom, exam, student_client):

@@ -59,7 +59,7 @@ def test_a_proof_follows_the_bank_and_is_fixed_only_as_it_was_read(
     desk = Desk(signed_in(instructor), factories.make_assignment(classroom, exam))
     proof = desk.get()
     assert "Proof only" in desk.paper().text
-    assert "not fixed yet" in words(desk.get("answers/"))
+    assert "not locked yet" in words(desk.get("answers/"))
     reword(exam)
     assert "changed while you had it open" in words(desk.post("fix/", hidden(proof, "main form")))
     assert not _papers.is_fixed(desk.assignment)
@@ -86,7 +86,7 @@ def test_a_paper_is_unfixed_to_mend_it_until_someone_has_sat_it(desk):
     reword(desk.assignment.exam)
     desk.post("unfix/", unfix)
     assert desk.fix().stems("A") == ["Reworded?"] * 12
-    assert "Another paper was fixed" in words(desk.post("unfix/", unfix))
+    assert "Another paper was locked" in words(desk.post("unfix/", unfix))
     assert "The paper is now" in words(desk.type_in("ada", "A", ["A"], opened))
     unfix = hidden(desk.get(), "main form")
     desk.type_in("ada", "A", ["A"])
@@ -128,4 +128,4 @@ def test_an_assistant_prints_the_pictures_of_the_paper_and_no_others(
     assert own.client.get(own.paper().img["src"]).content == world.IMAGE.content
     assert own.client.get(f"{desk.url}images/{world.IMAGE.digest}/").status_code == 404
     assert _papers.is_fixed(own.assignment)
-    assert "Unfix" not in words(own.get())
+    assert "Unlock" not in words(own.get())

@@ -92,7 +92,7 @@ def fix(request: SignedInRequest, pk: int) -> HttpResponse:
     assignment = access._staffed_assignment(request.user, pk)
     try:
         versions.fix(assignment, shown=request.POST.get("code", ""), now=timezone.now())
-        messages.success(request, "The paper is fixed, and ready to print.")
+        messages.success(request, "The paper is locked, and ready to print.")
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("print_paper", pk)

@@ -92,7 +92,7 @@ class AnswerForm(_Form):
     )
     mend_bank = forms.BooleanField(
         label="Change the question for future exams too",
-        help_text="It takes a corrected key. After any other ruling, it becomes a draft.",
+        help_text="A corrected key goes into the bank. Any other choice makes it a draft.",
         required=False,
         initial=True,
     )

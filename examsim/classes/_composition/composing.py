@@ -95,7 +95,9 @@ def draw_whole(
     """Up to `count` question ids, with no scenario cut short."""
     if not stock:
         return []
-    drawn = drawing.draw(stock, count, last_seen=last_seen, without=without, rng=rng)
+    drawn = drawing.draw(
+        stock, count, last_seen=last_seen, without=without, rng=rng, for_class=True
+    )
     sizes = Counter(entry.scenario for entry in drawn)
     whole = {"", *(name for name, ids in stock.scenarios.items() if sizes[name] == len(ids))}
     return [entry.question_id for entry in together(drawn) if entry.scenario in whole]

@@ -148,7 +148,7 @@ class MakeUpForm(forms.Form):
             "invalid_choice": "One of those students is no longer in the class. Check the list.",
         },
     )
-    opens_at = _moment("Opens", help_text="Blank for now.")
+    opens_at = _moment("Opens", help_text="Blank to open it at once.")
     closes_at = _moment("Closes")
     reason = _reason()
     after = forms.IntegerField()

@@ -40,6 +40,14 @@ def test_the_differences_are_marked_and_none_is_taken_unasked(client, preview):
     assert bank() == before
 
 
+def test_confirming_is_not_urged_while_it_would_change_nothing(client, preview):
+    assert texts(preview, "main .primary") == ["Take all the changes"]
+    assert "this import changes nothing" in preview.text
+    taking = follow(client, preview, "Take all the changes")
+    assert texts(taking, "main .primary") == ["Confirm the import"]
+    assert "this import changes nothing" not in taking.text
+
+
 def test_each_change_can_be_taken_by_itself(client, preview):
     first, second, _ = Question.objects.order_by("pk")
     confirm(client, preview, **{f"q{first.pk}": "take", f"q{second.pk}": "add"})

@@ -17,6 +17,8 @@ PATIENCE_SECONDS = 15
 # The longest silence in an assignment, and in a mock: see static/attempts/sitting.js.
 HEARTBEAT_SECONDS = 55
 QUIET_HEARTBEAT_SECONDS = 300
+# Before a new room first asks for anything.
+AFTER_STARTING_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)

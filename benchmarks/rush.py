@@ -15,7 +15,7 @@ from benchmarks.crowd import Crowd
 from benchmarks.files import Files
 from benchmarks.processes import Program
 from benchmarks.reporting import PERCENTILES, Failure, Report, against, progress, spread_of
-from benchmarks.room import Room
+from benchmarks.room import AFTER_STARTING_SECONDS, Room
 
 SAVE_EVERY_SECONDS = 20
 # How many open the page at a time, when they come early to wait.
@@ -120,13 +120,15 @@ class Year(Crowd):
         seated_at, room = time.time(), Room(starter.browser, page)
         self.seated_at[room.attempt] = seated_at
         self.rooms.append(room)
-        await self._settle_in(room)
         await starter.files.hang_up()
+        await self._settle_in(room)
 
     async def _settle_in(self, room: Room) -> None:
-        """What a room asks for once it is on the screen, which holds up those behind."""
-        await room.catch_up()
+        """What a room asks for once it is on the screen, which may hold up those behind."""
+        due = time.time() + AFTER_STARTING_SECONDS
         await room.browser.get("/room-worker.js")
+        await asyncio.sleep(due - time.time())
+        await room.catch_up()
 
 
 @dataclass(frozen=True, slots=True)

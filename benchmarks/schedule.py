@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from benchmarks.room import QUIET_HEARTBEAT_SECONDS
+from benchmarks.room import AFTER_STARTING_SECONDS, QUIET_HEARTBEAT_SECONDS
 
 SITTING_SECONDS = 130 * 60
 _AT_THE_REVIEW_SECONDS = 60
@@ -58,12 +58,12 @@ def requests(picks: Sequence[int], *, heartbeat_seconds: int) -> Iterator[Reques
     made, position = clicks(picks), 1
     spent, unsent = Counter[int](), set[int]()
     sent_at = times_sent_at = 0
-    yield Request(0, Reason.CATCH_UP, position, {position: 0})
     for now in range(1, max(made) + 1):
         if position <= len(picks):
             spent[position] += 1
             unsent.add(position)
         reasons = [Reason.HEARTBEAT] if now - sent_at >= heartbeat_seconds else []
+        reasons += [Reason.CATCH_UP] if now == AFTER_STARTING_SECONDS else []
         match made.get(now):
             case Click.OPTION:
                 reasons.append(Reason.SAVE)

@@ -9,6 +9,8 @@ import { Pacer, PATIENCE_MS } from "./pacer.js";
 const HEARTBEAT_MS = 55_000;
 // The same where there is no instructor. It is also how old the server's times on questions get.
 const QUIET_HEARTBEAT_MS = 300_000;
+// A page that Start has just led to is up to date, and others may still be waiting for theirs.
+const AFTER_STARTING_MS = 15_000;
 const FOLLOW_UP_MS = 300;
 const LONGEST_RETRY_MS = 4000;
 
@@ -34,6 +36,7 @@ export class Sitting extends EventTarget {
   #wantsAll = false;
   #failures = 0;
   #heartbeatMs;
+  #isFirstVisit;
   // How many saves the server had had, as of what is held.
   #known;
   #secondsSentAt = -Infinity;
@@ -51,6 +54,7 @@ export class Sitting extends EventTarget {
     this.lateAnswersWait = state.late === "waits";
     this.#heartbeatMs = this.lateAnswersWait ? HEARTBEAT_MS : QUIET_HEARTBEAT_MS;
     this.#known = state.saves;
+    this.#isFirstVisit = !journal && state.saves === 0;
     if (journal) {
       this.outbox.restore(journal.changes);
       this.#absorb({ ended: false, items: journal.held });
@@ -93,7 +97,8 @@ export class Sitting extends EventTarget {
       this.catchUp(newValue ? PATIENCE_MS : 0);
       this.#changed();
     });
-    catchUp();
+    const hasJustStarted = document.referrer && this.#isFirstVisit && this.outbox.isEmpty;
+    this.catchUp(hasJustStarted ? AFTER_STARTING_MS : 0);
   }
 
   /** Call a few times a second. */

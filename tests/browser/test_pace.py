@@ -7,7 +7,12 @@ from urllib.parse import parse_qs
 import pytest
 
 from benchmarks import schedule
-from benchmarks.room import HEARTBEAT_SECONDS, QUESTIONS, QUIET_HEARTBEAT_SECONDS
+from benchmarks.room import (
+    AFTER_STARTING_SECONDS,
+    HEARTBEAT_SECONDS,
+    QUESTIONS,
+    QUIET_HEARTBEAT_SECONDS,
+)
 from benchmarks.schedule import Click, Reason
 from examsim.attempts import lifecycle
 from examsim.attempts.models import Attempt
@@ -70,7 +75,9 @@ def test_the_page_sends_the_benchmarks_requests_and_no_others(
     page, sent, now = room.page, [], 0
     page.add_init_script(WATCHING)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
-    room.enter()
+    # From another page of the site, as after Start.
+    page.goto(room.address, referer=room.network.url)
+    room.expect_question(1)
 
     def note_requests():
         page.clock.run_for(0)
@@ -81,6 +88,7 @@ def test_the_page_sends_the_benchmarks_requests_and_no_others(
     note_requests()
     # The clock also stops a second before each heartbeat, to show that none goes early.
     beats = {each.at for each in expected if each.reason == Reason.HEARTBEAT}
+    beats.add(AFTER_STARTING_SECONDS)
     for moment in sorted({*clicks, *beats, *(at - 1 for at in beats)}):
         server_clock.move(began + timedelta(seconds=moment) - server_clock.now())
         page.clock.fast_forward(1000 * (moment - now))

@@ -1,6 +1,6 @@
 """Whose request runs next."""
 
-from threading import Event
+from threading import Event, get_ident
 
 import pytest
 from django.urls import reverse
@@ -18,7 +18,7 @@ ATTEMPT = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
         ("GET", "room", [ATTEMPT], Lane.EXAM),
         ("GET", "health", [], Lane.EXAM),
         ("GET", "image", ["a" * 64], Lane.FILES),
-        ("GET", "room_worker", [], Lane.FILES),
+        ("GET", "room_worker", [], Lane.PAGES),
         ("POST", "start_mock", ["any"], Lane.PAGES),
         ("POST", "assignment", [1], Lane.PAGES),
         ("GET", "review", [ATTEMPT], Lane.PAGES),
@@ -59,6 +59,14 @@ def test_slow_pages_leave_a_thread_for_saves(let_go, lane):
     assert turns.submit(lambda: "saved", Lane.EXAM, "student").result(PATIENCE) == "saved"
     let_go.set()
     assert all(outcome.result(PATIENCE) for outcome in slow)
+
+
+def test_requests_that_come_one_at_a_time_share_a_thread_even_after_a_rush(let_go):
+    turns = Turns(4)
+    rush = [turns.submit(let_go.wait, Lane.EXAM, "") for _ in range(4)]
+    let_go.set()
+    assert all(outcome.result(PATIENCE) for outcome in rush)
+    assert len({turns.submit(get_ident, Lane.EXAM, "").result(PATIENCE) for _ in range(9)}) == 1
 
 
 def test_a_request_that_fails_gives_its_thread_back():

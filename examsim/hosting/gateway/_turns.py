@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar
 from wsgiref.types import WSGIEnvironment
 
@@ -27,7 +28,7 @@ class Lane(IntEnum):
 
 
 _EXAM = re.compile(r"/attempts/[^/]+/(sync/)?|/health/")
-_FILES = re.compile(r"/static/.*|.*/images/[0-9a-f]{64}/|/room-worker\.js")
+_FILES = re.compile(r"/static/.*|.*/images/[0-9a-f]{64}/")
 _PASSWORDS = re.compile(r"/accounts/(login|signup|password|reset)/.*")
 
 
@@ -51,7 +52,8 @@ class _Job:
 class Turns:
     def __init__(self, threads: int) -> None:
         self._size = threads
-        self._threads = ThreadPoolExecutor(threads, "django")
+        # The last to finish is the next to work, since its database connection has the plans.
+        self._idle = [ThreadPoolExecutor(1, "django") for _ in range(threads)]
         self._lock = threading.Lock()
         self._waiting: dict[Lane, deque[_Job]] = {lane: deque() for lane in Lane}
         self._running: list[_Job] = []
@@ -62,20 +64,22 @@ class Turns:
         job.outcome.set_running_or_notify_cancel()
         with self._lock:
             self._waiting[lane].append(job)
-            first = self._take_next()
-        if first:
-            self._threads.submit(self._work_through, first)
+            if first := self._take_next():
+                thread = self._idle.pop()
+                thread.submit(self._work_through, first, thread)
         return job.outcome
 
-    def _work_through(self, job: _Job | None) -> None:
+    def _work_through(self, job: _Job | None, thread: ThreadPoolExecutor) -> None:
         while job:
             try:
-                job.outcome.set_result(job.work())
+                tell = partial(job.outcome.set_result, job.work())
             except BaseException as error:
-                job.outcome.set_exception(error)
+                tell = partial(job.outcome.set_exception, error)
             with self._lock:
                 self._running.remove(job)
-                job = self._take_next()
+                if not (job := self._take_next()):
+                    self._idle.append(thread)
+            tell()
 
     def _take_next(self) -> _Job | None:
         """Nothing is interrupted, so slow work and any one session must leave a thread free."""

@@ -108,5 +108,6 @@ def test_half_an_answer_is_wrong_and_incomplete_but_not_unanswered(student_clien
     attempt = start(student, factories.make_exam(records=[factories.record(key="AB")]))
     save(attempt, (1, Field.RESPONSE, "A"))
     text = words(review(student_client, attempt))
-    assert "Wrong 1 Unanswered 0" in text
+    assert "Wrong 1" in text
+    assert "Unanswered" not in text
     assert "✕ Wrong Incomplete" in text

@@ -121,8 +121,9 @@ def test_the_room_reopens_during_an_outage_as_it_was_left(room, way_back):
     room.answer(1, "A")
     room.expect_saved()
     lifecycle.retime(room.attempt, more_minutes=10, now=room.server_clock.now())
-    room.let_pass(minutes=3)
-    room.expect_minutes_left(19)
+    # As long as a mock's page may stay silent.
+    room.let_pass(minutes=5)
+    room.expect_minutes_left(17)
     wait_until_kept(room)
     room.network.treat(lambda _: page_from_a_proxy(502) if way_back == "bad gateway" else None)
     room.answer(5, "AE")
@@ -135,7 +136,7 @@ def test_the_room_reopens_during_an_outage_as_it_was_left(room, way_back):
     else:
         room.page.reload()
     room.expect_question(5)
-    room.expect_minutes_left(19)
+    room.expect_minutes_left(17)
     room.expect_status("1 answer waiting")
     expect(room.option("E")).to_be_checked()
     expect(room.cell(1)).to_have_accessible_name("Question 1, answered")

@@ -46,4 +46,5 @@ def test_formulas_are_drawn_named_and_fitted_to_a_phone(room_for, student, serve
 
 def test_an_exam_without_maths_fetches_no_font(room):
     room.page.evaluate("document.fonts.ready")
-    assert room.page.evaluate("[...document.fonts].map((font) => font.status)") == ["unloaded"]
+    assert "loaded" not in room.page.evaluate("[...document.fonts].map((font) => font.status)")
+    assert not [each.path for each in room.network.requests if "/fonts/" in each.path]

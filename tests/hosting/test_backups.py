@@ -77,7 +77,7 @@ def test_every_row_survives_a_move_there_and_back(original, new_site, vendor, tm
     # A holding never outlasts its job, or a restore.
     empty = [name for name in rows if not rows[name] and name != "questions.holding"]
     assert empty == [], "the sample needs a row in each table"
-    summary = "5 accounts, 12 questions, 5 attempts"
+    summary = "6 accounts, 21 questions, 6 attempts"
     there, back = tmp_path / "there.zip", tmp_path / "back.zip"
     assert run("backup", there) == f"Backed up {summary} to {there}\n"
 
@@ -87,7 +87,7 @@ def test_every_row_survives_a_move_there_and_back(original, new_site, vendor, tm
     run("backup", back)
     (added,) = editing.add_questions(Exam.objects.first(), [factories.record()])
     assert added.pk == last_id + 1
-    assert factories.make_user("newcomer").pk == 6
+    assert factories.make_user("newcomer").pk == 7
 
     new_site("sqlite")
     run("restore", back)

@@ -167,7 +167,7 @@ _EMPHASIS = re.compile(r"\*|\\|_(?:(?<!\w_)_*|\b)")
 _CONTEXT = 40
 # In an option: "C. Dickens", "E. coli" and the drive "D:", but not "Do B. Then stop".
 _INITIAL = re.compile(
-    r"(?:^|(?<=[,.(] )|(?<=\()|\b(?:[A-Z]\w{2,}|by|and|of|the) )(?:[A-Z]\. ?)++(?=\w)\w+"
+    r"(?:^|(?<=[,.(] )|(?<=\()|\b(?:[A-Z]\w{2,}|by|and|of|the) )(?>[A-Z]\. ?)++(?=\w)\w+"
     r"|\b[A-Z](?::$|:? drive\b)"
 )
 

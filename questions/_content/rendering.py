@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nh3 import Cleaner
 
 # Raise this when the output changes: stored HTML is then rebuilt at the next start.
-VERSION = 3
+VERSION = 4
 
 IMAGE_REFERENCE = re.compile(r"image:([0-9a-f]{64})")
 _ADDRESS = re.compile(r"https?://\S+")
@@ -34,7 +34,7 @@ _TEXT_TAGS = """
 _LAYOUT_RULES = ["blockquote", "fence", "heading", "hr", "list", "reference"]
 # Imports write a heading so, and no option begins like that by chance.
 _HEADING = re.compile(r"#{2,6} +\S")
-_DUNDER = re.compile(r"(?<!\w)__[A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)*+__(?!\w)")
+_DUNDER = re.compile(r"(?<!\w)__[A-Za-z][A-Za-z0-9]*+(?>_[A-Za-z0-9]++)*+__(?!\w)")
 # A bracket that is never closed, or opens many more. The parser would look for its link at length.
 _NO_LINK = re.compile(r"!?\[(?:(?:[^\[\]]*+\[){8}|[^\]]*+\Z)")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")

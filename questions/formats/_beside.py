@@ -12,7 +12,7 @@ from questions.formats.limits import MAX_IMAGE_BYTES
 # Code comes first, so that a picture's syntax is left alone where it is only quoted.
 _CODE_OR_PICTURE = re.compile(
     r"(?<!`)(`++)[\s\S]*?(?<!`)\1(?!`)"
-    r"|(?P<start>(?<!\\)!\[(?:[^\[\]\\\n]|\\.)*+\]\()(?P<path><[^<>:\n]++>|[^()\s<>:]++(?!:))"
+    r"|(?P<start>(?<!\\)!\[(?>[^\[\]\\\n]|\\.)*+\]\()(?P<path><[^<>:\n]++>|[^()\s<>:]++(?!:))"
 )
 
 

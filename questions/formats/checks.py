@@ -19,7 +19,7 @@ _NO_KEY_OF_ANY_KIND = (NO_KEY, base.NO_ANSWER, "The question has no right answer
 ALL_KEYS = "Every option is marked as correct. Check that this is meant."
 _OUTSIDE_IMAGE = re.compile(
     # Code comes first, since it may only quote a picture's syntax.
-    r"(?<!`)(`++)[^`]*+\1|(?<!\\)!\[(?:[^\[\]\\\n]|\\.)*+\]\((?!image:)<?([^()\s>]+)"
+    r"(?<!`)(`++)[^`]*+\1|(?<!\\)!\[(?>[^\[\]\\\n]|\\.)*+\]\((?!image:)<?([^()\s>]+)"
 )
 # Readers leave these alone, since they may be text: a pointer, a key on a keyboard, a column.
 _POSSIBLE_MARK = re.compile(r"\w[.)]? ?\\?(\*|[←◄◀]|\(key\))\Z", re.IGNORECASE)

@@ -8,11 +8,11 @@ from typing import Any
 from questions._content.records import UnreadableFile
 from questions.formats import limits
 
-_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
-_START = re.compile(rf'{_GAP}(?:(?:\[{_GAP})*+\{{{_GAP}["}}]|\[\s*+\]\s*+\Z|(?:\[\s*+){{100}})')
-_LENIENCE = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|//.*+|/\*(?s:.*?)(?:\*/|\Z)|,(?={_GAP}[\]}}])')
+_GAP = r"(?>\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
+_START = re.compile(rf'{_GAP}(?:(?>\[{_GAP})*+\{{{_GAP}["}}]|\[\s*+\]\s*+\Z|(?:\[\s*+){{100}})')
+_LENIENCE = re.compile(rf'("(?>[^"\\]++|\\.)*+"?)|//.*+|/\*(?s:.*?)(?:\*/|\Z)|,(?={_GAP}[\]}}])')
 _NOT_STRICT = re.compile(r"(?<!:)//|/\*|,\s*+[\]}]")
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\],]', re.DOTALL)
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[{}\[\],]', re.DOTALL)
 _SEPARATOR = re.compile(r"[\s,]*")
 
 

@@ -29,7 +29,7 @@ SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@＝＋－＠])")
 # clevercsv's time grows with the square of a cell's length, so it sees a sample with short cells.
-_QUOTED_CELL = re.compile(r'(?<![^\n\t;,|])"(?:[^"]++|"")*+"(?![^\n\t;,|])')
+_QUOTED_CELL = re.compile(r'(?<![^\n\t;,|])"(?>[^"]++|"")*+"(?![^\n\t;,|])')
 _SAMPLE_LENGTH = 8_000
 # It also keeps a limit in a global.
 _DETECTING = threading.Lock()
@@ -69,7 +69,7 @@ def split(text: str, separator: str) -> Iterator[Row]:
     the rest of a file. Here a cell is quoted only when the closing quote ends it.
     """
     padding, stop = "[ ]*+", re.escape(separator) + r"\n"
-    cell = re.compile(rf'(?:{padding}"((?:[^"]++|"")*+)"{padding}|([^{stop}]*+))(\n++|[{stop}]|\Z)')
+    cell = re.compile(rf'(?:{padding}"((?>[^"]++|"")*+)"{padding}|([^{stop}]*+))(\n++|[{stop}]|\Z)')
     hint = _SEPARATOR_HINT.match(text)
     line, position = (2, hint.end()) if hint else (1, 0)
     cells: list[str] = []

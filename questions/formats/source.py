@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from questions.formats import decoding, json_tree, limits, xml_tree
 
-_FENCED_FILE = re.compile(r"(\s*+)```[\w-]*+ *+((?:\n(?!```).*+)++)\n```\s*+")
+_FENCED_FILE = re.compile(r"(\s*+)```[\w-]*+ *+((?>\n(?!```).*+)++)\n```\s*+")
 
 
 @dataclass

@@ -56,7 +56,7 @@ _LAYOUT = re.compile(
     """,
     re.VERBOSE,
 )
-_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box) ?\{(?:[^\\{}]|\\.)*+\}")
+_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box) ?\{(?>[^\\{}]|\\.)*+\}")
 _BARE_PERCENT = re.compile(r"(\\.)|%", re.DOTALL)
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)\w+;")
 _UNKNOWN = re.compile(r'Unknown (command|environment) "(.+)"')

@@ -21,8 +21,8 @@ _TRUTH_OF = {word: value for value, words in _TRUTHS.items() for word in words.s
 
 _MAX_ITEMS = 200
 _MAX_EXCERPT_LENGTH = 4_000
-_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_QUOTED_LIST = re.compile(rf"\[\s*+(?:(?:{_QUOTED})\s*+,?\s*+)++\]")
+_QUOTED = r""""(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'"""
+_QUOTED_LIST = re.compile(rf"\[\s*+(?>(?:{_QUOTED})\s*+,?\s*+)++\]")
 _PICTURE_FILE = re.compile(r"(?i)[^\n]{1,300}\.(?:png|jpe?g|gif|svg|webp)")
 _FIRST_LETTER = re.compile(r"\(?[Aa][.)] ")
 _BEFORE_LETTER = re.compile(r" (?=\(?[B-Hb-h][.)] )")

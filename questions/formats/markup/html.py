@@ -11,7 +11,7 @@ from questions.formats.markup.plain import from_plain
 # Converting costs far more than reading, and no text within the limits needs so many tags.
 _MAX_TAGS = limits.MAX_TEXT_LENGTH
 _BARE_PARAGRAPH = re.compile(
-    r"(?:<(?:p|div|span)(?: [^<>]*)?>)*+([^<]*+)(?:</(?:p|div|span)>|<br ?/?>)*+"
+    r"(?><(?:p|div|span)(?: [^<>]*)?>)*+([^<]*+)(?></(?:p|div|span)>|<br ?/?>)*+"
 )
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]*+)(?![^<>]*+(?<=/)>)")
 _ANY_TAG = re.compile(r"<[^<>]*+>")

@@ -27,7 +27,7 @@ _BLOCK_MARK = re.compile(
     r"""
     ^(?=
         \#{1,6}(?:[ \t]|$) | > | [-+*](?:[ \t]|$) | ``` | ~~~ | \$\$
-        | \[(?:[^\[\]]|\\.){1,999}+\]:                       # a link's definition
+        | \[(?>[^\[\]]|\\.){1,999}+\]:                       # a link's definition
         | =+$ | (?:\*[ \t]*+){3,}$ | (?:_[ \t]*+){3,}$       # an underline or a rule
         | [|: \t]*+-[-|: \t]*+$                              # the same, or a table's rule
     )

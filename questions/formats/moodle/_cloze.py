@@ -17,7 +17,7 @@ PART = re.compile(
         |(?P<text>SHORTANSWER|SA|MW)
         |(?:MULTICHOICE|MC|(?P<boxes>MULTIRESPONSE|MR))_?[VH]?(?P<shuffled>S)?
         |(?P<pattern>REGEXP(?:_C)?|RXC?)
-    )[ ]?:(?P<answers>(?:\\\}|[^}])*+)(?P<end>\}?)""",
+    )[ ]?:(?P<answers>(?>\\\}|[^}])*+)(?P<end>\}?)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MISSPELT = re.compile(r"\{[0-9]*:?[A-Za-z_]{2,20}:[^{}=]{0,500}+=")

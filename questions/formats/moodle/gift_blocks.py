@@ -12,7 +12,7 @@ _PLAIN = r"[^{}\\]++|\\."
 # Authors forget to escape the braces of code and TeX, so an answer section is told by its start.
 _ANSWERS = re.compile(
     rf"""\{{\s*+((?:[=~#]|(?:TRUE|FALSE|T|F)\s*+(?=[#}}])|>[\w ]{{0,200}}+\n)
-    (?:{_PLAIN}|\{{(?:{_PLAIN}|\{{(?:{_PLAIN})*+\}})*+\}})*+)\}}""",
+    (?>{_PLAIN}|\{{(?>{_PLAIN}|\{{(?>{_PLAIN})*+\}})*+\}})*+)\}}""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 # Code has empty braces too, so an essay's are sure only after a sentence or before a title.
@@ -21,7 +21,7 @@ _ESSAY = re.compile(
 )
 # Escapes, and the TeX that could pass for a true-or-false answer: `x^{T}` and `\mathbf{F}`.
 _NOT_SYNTAX = re.compile(r"\\[\\{}]|(?:\^|(?<!_)_|\\[a-z]{2,12})\{[TFtf]\}")
-_TAG = re.compile(r"\[tag:((?:\\\]|[^\]]){1,200}+)\]")
+_TAG = re.compile(r"\[tag:((?>\\\]|[^\]]){1,200}+)\]")
 _ID = re.compile(_TAG.pattern.replace("tag", "id"))
 _LINE = re.compile(r"^[ \t]*+\S.*", re.MULTILINE)
 

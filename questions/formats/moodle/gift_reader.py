@@ -16,7 +16,7 @@ _GIFT_LINE = re.compile(r"^(?:\$CATEGORY:|::.{1,200}?::.*\{)", re.MULTILINE)
 _FENCED_CODE = re.compile(r"^```.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
 _ANCHOR = re.compile(r"\{#[A-Za-z]")
 _PARAGRAPH = re.compile(r"\n[ \t]*+\n[ \t]*+(?!//)[^\s~=#}]")
-_TITLE = re.compile(r"\s*::(?:[^:\\]|\\.|:(?!:))*+::", re.DOTALL)
+_TITLE = re.compile(r"\s*::(?>[^:\\]|\\.|:(?!:))*+::", re.DOTALL)
 _BRACES = re.compile(r"\{\s*+([^{}]*+)\}")
 _TEX_ARGUMENT = re.compile(r"(?:\^|(?<!_)_|\\[A-Za-z]{1,20})\{")
 

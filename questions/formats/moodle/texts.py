@@ -21,7 +21,7 @@ _SHOWN_OTHERWISE = re.compile(
 _HTML_IN_MARKDOWN = re.compile(
     rf"{_CODE}|(?P<escape>\\[\\&])|(?P<less>&lt;(?=[A-Za-z/!?]))"
     rf"|(?P<entity>{'|'.join(_ESCAPES)})|<(?:img|br)\b[^<>]*+>|(?P<end>(?<=[^\n|])  (?=\n[^\n]))"
-    r"|<(?P<tag>b|i|u|em|strong|sub|sup|code)>[^<]*+</(?P=tag)>|<ruby>(?:[^<]++|</?r[tpb]>)*+</ruby>",
+    r"|<(?P<tag>b|i|u|em|strong|sub|sup|code)>[^<]*+</(?P=tag)>|<ruby>(?>[^<]++|</?r[tpb]>)*+</ruby>",
     re.MULTILINE,
 )
 _PLUGIN_FILE = re.compile(r"(?<=\]\()@@PLUGINFILE@@/[^\s()]+")

@@ -27,7 +27,7 @@ _TICK = f"[{words.TICKS}]\ufe0f?"
 _CROSS = f"[{words.CROSSES}]\ufe0f?"
 _SEPARATOR = r"(?:\s*+(?:[:.)、=]|[-–—]++(?:>|(?=\s)))\s*+)"
 
-_RULE = re.compile(r"(?:[-*_=─━—~] ?){3,}+")
+_RULE = re.compile(r"(?>[-*_=─━—~] ?){3,}+")
 _FURNITURE = caseless(any_pattern(words.FURNITURE))
 _PAGE_NUMBER = caseless(words.PAGE_NUMBER)
 _REVEAL = caseless(any_pattern(words.REVEAL))

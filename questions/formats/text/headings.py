@@ -9,7 +9,7 @@ from questions.formats.text.styled import Style
 
 _SECTION = caseless(
     rf"{any_phrase(words.SECTION)} "
-    r"(?:\d{1,3}(?:\.\d+)*+|(?-i:[IVX]{1,4}|[A-H])|one|two|three|four)"
+    r"(?:\d{1,3}(?>\.\d+)*+|(?-i:[IVX]{1,4}|[A-H])|one|two|three|four)"
     r"(?:\s*+[-–—:.]\s*+|\s++(?-i:(?=[A-Z(]))|$)"
     r"|[一二三四五六七八九十]{1,3}、|第.{1,3}(?:章|部分)\s*+"
 )

@@ -13,13 +13,13 @@ from questions.formats.text.styled import Run, Style, Styled, colour_style
 
 _CODE = r"(?P<code>(?<!`)(?P<ticks>`{1,3}+)(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`))"
 _TEX = (
-    r"\\\((?=[^\\^=_]{0,300}+(?:[\^=_]|\\[A-Za-z]))(?P<tex>(?:[^\\]|\\[^()])++)\\\)"
+    r"\\\((?=[^\\^=_]{0,300}+(?:[\^=_]|\\[A-Za-z]))(?P<tex>(?>[^\\]|\\[^()])++)\\\)"
     r"|\$\$(?P<shown>[^$]++)\$\$"
     rf"|\\\[(?P<bracketed>{DISPLAYED})\\\]|(?<![$\\])\$(?P<glued>{GLUED})\$(?!\$)"
 )
 _DOLLARS = r"(?<![\w$])\${}(?P<dollars>[^\s$][^$]*+)(?<![\s\\])\$(?![\w$])"
 _FORMULAS = ("tex", "shown", "bracketed", "glued", "dollars")
-_ADDRESS = r"\((?:[^()]|\([^()]*+\))*+\)"
+_ADDRESS = r"\((?>[^()]|\([^()]*+\))*+\)"
 _PLAIN_TOKEN = re.compile("|".join([_CODE, _TEX, _DOLLARS.format(r"(?=[^$]*?[\\^=])")]))
 _MARKDOWN_TOKEN = re.compile(
     "|".join(
@@ -28,7 +28,7 @@ _MARKDOWN_TOKEN = re.compile(
             _TEX,
             r"\\(?P<escaped>[!-/:-@\[-`{-~])",
             _DOLLARS.format(""),
-            rf"(?P<link>!?\[(?![ xX]\])(?:[^\[\]]|\[[^\[\]]*+\])*+\]{_ADDRESS}|<https?://[^\s<>]++>)",
+            rf"(?P<link>!?\[(?![ xX]\])(?>[^\[\]]|\[[^\[\]]*+\])*+\]{_ADDRESS}|<https?://[^\s<>]++>)",
             r"(?P<html><img\s[^<>]++>"
             r"|<(?P<element>code|kbd|sub|sup|a)(?:\s[^<>]*+)?>[^<]++</(?P=element)>)",
             r"(?P<br><br ?/?>(?! (?:tag|element)))",

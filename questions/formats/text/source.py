@@ -23,7 +23,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+:.*\n|[ -] .*\n){1,50}---\n")
 _FENCE = re.compile(
     r"(?P<before>(?:[-*+>] )?(?:\[[ xX]\] |\w[.):] )?)(?P<fence>`{3,}+|~{3,4}+)([^`~]*)"
 )
-_TABLE_RULE = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*+\|?")
+_TABLE_RULE = re.compile(r"\|? *:?-+:? *(?>\| *:?-+:? *)*+\|?")
 _HTML_BLOCK = re.compile(r"<(pre|table|ul|ol)[ >]")
 _HEADING = re.compile(r"(#{1,6})[ \t]+")
 _HEADING_ID = re.compile(r" \{ ?#[\w-]++ ?\}$")
@@ -31,7 +31,7 @@ _UNDERLINE = re.compile(r"={3,}")
 _FOLD_TAG = re.compile(r"(?<!`)(</?(?:details|summary)\b[^<>]*+>)(?!`| (?:tag|element))")
 # MkDocs folds what is indented under `??? success "Answer"`.
 _INDENTED_FOLD = re.compile(
-    r'^( *+)\?\?\?\+? \w++(?: "(.*)")?[ \t]*+((?:\n(?:[ \t]*+\n)*+\1(?: {4}|\t).*+)++)'
+    r'^( *+)\?\?\?\+? \w++(?: "(.*)")?[ \t]*+((?>\n(?>[ \t]*+\n)*+\1(?: {4}|\t).*+)++)'
     r"(\n[ \t]*+$)?",
     re.MULTILINE,
 )

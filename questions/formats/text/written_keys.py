@@ -40,7 +40,7 @@ _LABEL = re.compile(
 _BETWEEN_LABELS = re.compile(rf"\.?\s*+(?:[,;、&+/]\s*+)?(?:(?!E\b|e\b(?! \(?\w)){_AND}\s*+)?")
 _BETWEEN_OPTIONS = re.compile(rf"[.]?\s*+(?:[,;、&]\s*+)?(?:{_AND}\s++)?")
 _PUNCTUATION = re.compile(
-    r"\s*+(?:[.:,;、)]|[-–—]++|[^\w\s(\[`\"'“$<]++(?=\s|$))*+\s*+(?:[-–—]++\s++)?"
+    r"\s*+(?>[.:,;、)]|[-–—]++|[^\w\s(\[`\"'“$<]++(?=\s|$))*+\s*+(?:[-–—]++\s++)?"
 )
 _ENDS_KEY = caseless(r"\s*+(?:$|[^\w\s]|(?:is|are|because|as|since)\b)|[\u3040-\u9fff]")
 _ENDS_OPTION = re.compile(rf"\s*+(?:$|[.,;:!](?!\w)|[(–—✓✔✅]|-\s)|\s++(?:{_AND}|because)\s|\n")

@@ -21,10 +21,10 @@ _ASKS_TO_MATCH = caseless(
     r"(?:each|the|these|every|column|list|\w+ (?:to|with)\b)"
 )
 _LABEL = r"\(?(\d{1,4}|[a-z])\)?"
-_PAIR = caseless(rf"{_LABEL}\s*+(?:[-–—=]*+>|[-–—=:.→])?\s*+{_LABEL}(?!\w)(?:[.,;|\s]|and\b)*+")
+_PAIR = caseless(rf"{_LABEL}\s*+(?:[-–—=]*+>|[-–—=:.→])?\s*+{_LABEL}(?!\w)(?>[.,;|\s]|and\b)*+")
 _ALONE = caseless(r"\(?([a-z])\)?(?:$|[.):]\s*+|\s++[-–—(])")
 # "1-B, 2-A" or "1 and 2": the options of a choice question about a list.
-_CODE = caseless(r"(?:[\W\d]|\b(?:[a-z]|and|only|both|i+v?)\b)++")
+_CODE = caseless(r"(?>[\W\d]|\b(?:[a-z]|and|only|both|i+v?)\b)++")
 _EQUALS = (re.compile(r"(?:^|\s)=(?:\s|$)"), re.compile("="))
 
 

@@ -14,7 +14,7 @@ from questions.formats.text.render import as_text, markdown
 from questions.formats.text.styled import Run, Style, Styled
 
 # As Markdown has them. "__init__" is no blank.
-BLANK = re.compile(r"(?:\\?_){3,}+")
+BLANK = re.compile(r"(?>\\?_){3,}+")
 _BRACKETS = re.compile(r"\[([^\[\]]*+)\]")
 _STAND_IN = re.compile(r"qzgap(\d+)zq")
 _BETWEEN_BLANKS = tuple(

@@ -22,7 +22,6 @@ TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP
 ROOT_URLCONF = "benchmarks.floor.urls"
 USE_I18N = False
 
-# What `examsim.hosting.server.run` reads.
+
 WSGI_APPLICATION = "benchmarks.floor.wsgi.application"
 WORKERS = int(os.environ["EXAMSIM_WORKERS"])
-LOG_LEVEL = "info"

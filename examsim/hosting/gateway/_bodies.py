@@ -23,6 +23,11 @@ class Body(SpooledTemporaryFile[bytes]):
         return max(self._declared, self.received) <= _MOST_RECEIVED
 
     @property
+    def is_whole(self) -> bool:
+        """Unknown, and so false, for one that declares no length."""
+        return 0 < self._declared <= self.received
+
+    @property
     def is_cut_short(self) -> bool:
         return self.is_worth_reading and self.received < self._declared
 

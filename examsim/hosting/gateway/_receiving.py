@@ -62,7 +62,8 @@ async def _gather(body: Body, scope: Message, receive: Receive) -> bool:
         if message["type"] != "http.request":
             return False
         body.add(message["body"])
-        has_more = message["more_body"]
+        # Being told that it has ended would cost another trip through the event loop.
+        has_more = message["more_body"] and not body.is_whole
     return not body.is_cut_short
 
 

@@ -10,7 +10,6 @@ from datetime import datetime, timedelta
 from ipaddress import ip_address, ip_network
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -88,8 +87,7 @@ def _find_locked_out(users: Iterable[User], *, now: datetime) -> list[User]:
 
 
 def forgive(bucket: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {_TABLE} WHERE bucket = %s", [bucket])
+    _raw_sql.execute(f"DELETE FROM {_TABLE} WHERE bucket = %s", [bucket])
 
 
 def unlock(username: str) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from examsim.accounts.models import User
@@ -188,10 +188,7 @@ def tasks_of_class(
     else:
         attempts = attempts.filter(student__in=[member.student_id for member in members])
     lifecycle.settle_all(attempts, now=now)
-    own = defaultdict(list)
-    for attempt in attempts.order_by("started_at"):
-        own[attempt.student_id].append(attempt)
-    return {member: ledger.tasks(member, own[member.student_id]) for member in members}
+    return ledger.tasks_by_member(members, attempts)
 
 
 def _stream_tasks_of_class(
@@ -232,6 +229,14 @@ class _Ledger:
         self._book = Book([*assignments, *self._make_ups], members)
         self.attempts = Attempt.objects.filter(assignment__in=[*assignments, *self._make_ups])
 
+    def tasks_by_member(
+        self, members: Iterable[Member], attempts: QuerySet[Attempt]
+    ) -> dict[Member, list[Task]]:
+        own = defaultdict(list)
+        for attempt in attempts.order_by("started_at"):
+            own[attempt.student_id].append(attempt)
+        return {member: self.tasks(member, own[member.student_id]) for member in members}
+
     def tasks(self, member: Member, attempts: Iterable[Attempt]) -> list[Task]:
         """`attempts` are the member's, oldest first."""
         own = defaultdict(list)
@@ -271,13 +276,9 @@ def _set_aside(assignment: Assignment) -> set[int]:
     members = list(Member.ever.filter(allowed).distinct())
     ledger = _Ledger(assignment.classroom, [column], members, timezone.now())
     attempts = ledger.attempts.filter(student__in=[each.student_id for each in members])
-    own = defaultdict(list)
-    for attempt in attempts.only(*_FOR_GRADES).order_by("started_at"):
-        own[attempt.student_id].append(attempt)
     return {
         member.student_id
-        for member in members
-        for task in ledger.tasks(member, own[member.student_id])
+        for member, (task,) in ledger.tasks_by_member(members, attempts.only(*_FOR_GRADES)).items()
         if task.is_excused or task.in_gradebook.assignment != assignment
     }
 

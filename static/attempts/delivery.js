@@ -70,8 +70,8 @@ export async function deliver(attempt, outbox, { seconds = {}, end = "", all = f
   if (!receipt) {
     if (xhr?.getResponseHeader("X-Account-Gone")) return { trouble: Trouble.ACCOUNT_GONE };
     const { SIGNED_OUT, NOT_FOUND, OTHER_ACCOUNT, NEEDS_CODE } = Trouble;
-    const known = { 401: SIGNED_OUT, 404: NOT_FOUND, 409: OTHER_ACCOUNT, 423: NEEDS_CODE };
-    return { trouble: known[xhr?.status] ?? Trouble.UNREACHABLE };
+    const byStatus = { 401: SIGNED_OUT, 404: NOT_FOUND, 409: OTHER_ACCOUNT, 423: NEEDS_CODE };
+    return { trouble: byStatus[xhr?.status] ?? Trouble.UNREACHABLE };
   }
   const early = batch.filter((change, i) => receipt.refused[i] === "future" && outbox.has(change));
   outbox.remove(batch);

@@ -105,10 +105,12 @@ class Room:
         form = {
             "changes": json.dumps([{"field": "response", **asdict(answer)} for answer in batch]),
             "seconds": json.dumps(seconds),
-            "all": "1" if every_item else "",
             "known": "" if self.known is None else str(self.known),
-            "end": "now" if hand_in else "time" if time.time() >= self.deadline else "",
         }
+        if every_item:
+            form["all"] = "1"
+        if hand_in or time.time() >= self.deadline:
+            form["end"] = "now" if hand_in else "time"
         path = f"{self.path}sync/"
         reply = await self.browser.htmx(path, form, page=self.path, patience=PATIENCE_SECONDS)
         receipt: dict[str, Any] = json.loads(reply.expect(f'"{self.attempt}"').text)

@@ -8,13 +8,17 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db import connection, connections, router
-from django.db.models import Field, Model
+from django.db.models import Field, JSONField, Model, UUIDField
 from django.db.models.base import ModelState
 from django.db.models.expressions import DatabaseDefault
 
+from examsim import _kept_cursors
+
 _M = TypeVar("_M", bound=Model)
+_UUID: "UUIDField[UUID, UUID]" = UUIDField()
 
 
 def _fields_of(model: type[Model], only: tuple[str, ...]) -> list["Field[Any, Any]"]:
@@ -36,14 +40,11 @@ def select(model: type[Model], only: tuple[str, ...] = ()) -> str:
 
 
 def execute(statement: str, values: Sequence[Any]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
+    _kept_cursors.run(statement, values, has_rows=False)
 
 
 def fetch(statement: str, values: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
+    return _kept_cursors.run(statement, values, has_rows=True)
 
 
 def load(
@@ -76,7 +77,7 @@ def instances(
     """Each row begins with `columns`. Whatever follows them is left alone."""
     alias = router.db_for_read(model)
     database, found = connections[alias], []
-    names, converters = _layout(model, only, alias, database.vendor)
+    names, converters, json_names = _layout(model, only, alias, database.vendor)
     for row in rows:
         # As unpickling makes one. The constructor would set each field through its descriptor.
         instance = model.__new__(model)
@@ -87,22 +88,34 @@ def instances(
         instance._state = state = ModelState()
         state.adding, state.db = False, alias
         found.append(instance)
+    if json_names:
+        places = [(vars(instance), name) for instance in found for name in json_names]
+        texts = [values[name] for values, name in places]
+        for (values, name), value in zip(places, parsed(texts), strict=True):
+            values[name] = value
     return found
+
+
+def parsed(texts: Sequence[str | None]) -> list[Any]:
+    """The values of JSON columns. To begin parsing costs more than a short value does."""
+    values: list[Any] = json.loads(f"[{','.join([text or 'null' for text in texts])}]")
+    return values
 
 
 @cache
 def _layout(
     model: type[Model], only: tuple[str, ...], alias: str, vendor: str
-) -> tuple[list[str], list[tuple[str, Callable[..., Any], Any]]]:
+) -> tuple[list[str], list[tuple[str, Callable[..., Any], Any]], list[str]]:
     """Kept for each vendor, since the benchmark points one alias at each database in turn."""
     database, fields = connections[alias], _fields_of(model, only)
-    columns = [field.get_col(model._meta.db_table) for field in fields]
+    json_names = [field.attname for field in fields if isinstance(field, JSONField)]
+    columns = [f.get_col(model._meta.db_table) for f in fields if f.attname not in json_names]
     converters = [
         (column.target.attname, convert, column)
         for column in columns
         for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]
-    return [field.attname for field in fields], converters
+    return [field.attname for field in fields], converters, json_names
 
 
 def insert(instance: Model) -> None:
@@ -139,11 +152,23 @@ def moment(at: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(at)
 
 
+def identifier(value: UUID) -> Any:
+    """As a parameter."""
+    return _UUID.get_db_prep_value(value, connection)
+
+
 def is_among(column: str) -> str:
     """As IN, with one parameter from `listed`, so that the statement is planned only once."""
     if connection.vendor == "postgresql":
         return f"{column} = ANY(%s)"
     return f"{column} IN (SELECT value FROM json_each(%s))"
+
+
+def is_in_long_list(column: str) -> str:
+    """As `is_among`, for whole numbers, by hashing them. No index is used."""
+    if connection.vendor == "postgresql":
+        return f"({column} IN (SELECT unnest(%s::bigint[]))) IS TRUE"
+    return is_among(f"{column} + 0")
 
 
 def is_found_by(column: str, query: str) -> str:

@@ -31,7 +31,6 @@ class AttributeEnvironment(Environment):
     """`a.b` is an attribute and nothing else, which spares thousands of calls in each review."""
 
     code_generator_class = _jinja_compiler.Compiler
-    context_class = _jinja_compiler.Context
 
 
 def _day(moment: datetime) -> str:

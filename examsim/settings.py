@@ -84,7 +84,8 @@ CSRF_FAILURE_VIEW = "examsim.hosting.errors.csrf_failure"
 
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "NAME": "django",
+        "BACKEND": "examsim._django_templates.Templates",
         "DIRS": [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {

@@ -33,7 +33,7 @@ def is_from_anothers_page(request: HttpRequest) -> bool:
     """A visitor's page, or a program, names nobody. The room's beacon cannot set a header."""
     if not request.user.is_authenticated:
         return False
-    named = request.headers.get("X-Page-User") or request.POST.get(PAGE_USER)
+    named = request.META.get("HTTP_X_PAGE_USER") or request.POST.get(PAGE_USER)
     return bool(named) and named != str(request.user.pk)
 
 

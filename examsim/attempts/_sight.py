@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from uuid import UUID
 
 from examsim.attempts.models import Attempt, AttemptItem
 
@@ -14,7 +13,8 @@ class Sight:
 
     withheld: Collection[int]
     now: datetime
-    _released: dict[UUID, bool] = field(default_factory=dict)
+    # By attempt, since this is asked of each of a history's thousands of items.
+    _known: dict[int, tuple[bool, bool]] = field(default_factory=dict)
 
     def takes_in(self, attempt: Attempt, item: AttemptItem) -> bool:
         return self.takes_in_question(attempt, item.question_id, item.answered_at)
@@ -22,7 +22,8 @@ class Sight:
     def takes_in_question(
         self, attempt: Attempt, question_id: int | None, answered_at: datetime | None
     ) -> bool:
-        if (is_released := self._released.get(attempt.pk)) is None:
-            is_released = self._released[attempt.pk] = attempt.shows_answers(self.now)
-        is_done = answered_at is not None or attempt.is_timed
+        if (known := self._known.get(attempt.id.int)) is None:
+            known = self._known[attempt.id.int] = attempt.shows_answers(self.now), attempt.is_timed
+        is_released, is_timed = known
+        is_done = is_timed or answered_at is not None
         return is_released and is_done and question_id not in self.withheld

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from examsim.attempts._family_table import FamilyTable
+from examsim.attempts._marks import Mark
 from examsim.attempts._notices.replies import Told
 from examsim.attempts.models import Attempt, AttemptItem, Award, Confidence
 from questions._bank import display
@@ -34,10 +35,14 @@ class Card:
     is_assigned: bool = False
     # Why an instructor overrode its mark.
     override_reason: str = ""
+    _mark: Mark = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._mark = self.item.marked
 
     @property
     def outcome(self) -> str:
-        mark = self.item.marked
+        mark = self._mark
         if mark.credit is None:
             return "awaiting" if mark.awaits else "dropped"
         if mark.credit == 1 or not self.item.response:
@@ -47,7 +52,7 @@ class Card:
     @property
     def points(self) -> str:
         """Nothing where the outcome says it all."""
-        mark, weight = self.item.marked, self.item.weight
+        mark, weight = self._mark, self.item.weight
         share = mark.share(partial=self.partial_credit)
         if mark.credit is None or (weight == ONE_POINT and share in (0, 1) and not mark.by_hand):
             return ""
@@ -65,7 +70,7 @@ class Card:
 
     @property
     def sure_but_wrong(self) -> bool:
-        return self.item.confidence == Confidence.SURE and self.item.correct is False
+        return self.item.confidence == Confidence.SURE and self._mark.correct is False
 
 
 def card_of(item: AttemptItem) -> Card:

@@ -333,7 +333,7 @@ class AttemptItem(models.Model):
     @property
     def changed_from(self) -> str:
         """The first full answer, if what was handed in is not the same. Otherwise empty."""
-        if all(response == self.response for _, response in self.answers):
+        if not self.answers or (len(self.answers) == 1 and self.answers[0][1] == self.response):
             return ""
         first = next(iter(self.complete_answers), self.response)
         return "" if self.rules.is_same(first, self.response, self.key) else first

@@ -52,15 +52,19 @@ def _placeholders(count: int) -> str:
 
 
 def stored(attempt_id: UUID) -> Any:
-    return Attempt._meta.pk.get_db_prep_value(attempt_id, connection)
+    return _raw_sql.identifier(attempt_id)
 
 
 _SELECT_ATTEMPT = f"{select(Attempt)} WHERE id = %s AND student_id = %s"
-_ASKED = ("id", "mode", "assignment", "deadline", "ended_at", "announcements", "browsers", "saves")
+# All that a heartbeat or a save reads of an attempt, unless it ends.
+_ASKED = (
+    *("id", "mode", "assignment", "started_at", "deadline", "ended_at"),
+    *("announcements", "browsers", "saves"),
+)
 _SELECT_ASKED = f"{select(Attempt, _ASKED)} WHERE id = %s AND student_id = %s"
 _COUNT_SAVE = f"""
     UPDATE {_ATTEMPTS} SET saves = saves + 1 WHERE id = %s AND student_id = %s
-    RETURNING {columns(Attempt, _ATTEMPTS)}
+    RETURNING {columns(Attempt, _ATTEMPTS, _ASKED)}
 """
 _SELECT_WITH_EXAM = f"""
     SELECT {columns(Attempt, "attempt")}, {columns(Exam, "exam")}, {columns(_Assignment, "task")}
@@ -97,10 +101,11 @@ _SELECT_HELD = f"{select(HeldAnswer)} WHERE attempt_id = %s ORDER BY position"
 _MARK_REVIEWED = f"UPDATE {_ATTEMPTS} SET reviewed_at = %s, updated_at = %s WHERE id = %s"
 _SELECT_ITEMS = f"{select(AttemptItem)} WHERE attempt_id = %s"
 _UPDATE_ITEM = f"UPDATE {_ITEMS} SET {', '.join(f'{f.column} = %s' for f in _SAVED)} WHERE id = %s"
+# Were the ids a parameter, Postgres would plan it again for every save.
 _UPDATE_ITEMS = f"""
+    WITH sent AS (SELECT * FROM jsonb_populate_recordset(NULL::{_ITEMS}, %s::jsonb))
     UPDATE {_ITEMS} item SET {", ".join(f"{f.column} = sent.{f.column}" for f in _SAVED)}
-    FROM jsonb_populate_recordset(NULL::{_ITEMS}, %s::jsonb) sent
-    WHERE item.id = ANY(%s) AND item.id = sent.id
+    FROM sent WHERE item.id = ANY(ARRAY(SELECT id FROM sent)) AND item.id = sent.id
 """
 
 
@@ -144,13 +149,12 @@ def locked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
 
 
 def _unlocked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
-    """Only what a heartbeat reads."""
     return _raw_sql.load_first(Attempt, _SELECT_ASKED, [stored(attempt_id), student_id], _ASKED)
 
 
 def _attempt_being_saved(attempt_id: UUID, student_id: int) -> Attempt | None:
     """Counts one more save, which locks the row."""
-    return _raw_sql.load_first(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id])
+    return _raw_sql.load_first(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id], _ASKED)
 
 
 def _own_attempt(student: User, attempt_id: UUID) -> Attempt | None:
@@ -218,11 +222,10 @@ def seen_items(attempt: Attempt) -> list[AttemptItem]:
 def update_items(items: Iterable[AttemptItem]) -> None:
     """Store what a student can change. The attempt's lock must be held."""
     sent = {i.pk: {"id": i.pk} | {f.column: getattr(i, f.name) for f in _SAVED} for i in items}
-    with connection.cursor() as cursor:
-        if sent and connection.vendor == "postgresql":
-            # In one statement, since a save usually brings the time on the question before.
-            cursor.execute(_UPDATE_ITEMS, [json.dumps(list(sent.values())), list(sent)])
-            return
-        for pk, row in sent.items():
-            values = [f.get_db_prep_save(row[f.column], connection) for f in _SAVED]
-            cursor.execute(_UPDATE_ITEM, [*values, pk])
+    if sent and connection.vendor == "postgresql":
+        # In one statement, since a save usually brings the time on the question before.
+        _raw_sql.execute(_UPDATE_ITEMS, [json.dumps(list(sent.values()))])
+        return
+    for pk, row in sent.items():
+        values = [f.get_db_prep_save(row[f.column], connection) for f in _SAVED]
+        _raw_sql.execute(_UPDATE_ITEM, [*values, pk])

@@ -58,7 +58,7 @@ def score_chart(attempts: Sequence[Attempt]) -> ScoreChart:
     return ScoreChart(points, list(pairwise(points)), pass_mark, percent(1 - pass_mark / 100))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Bar:
     x: str
     y: str

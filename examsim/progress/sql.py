@@ -16,15 +16,25 @@ from questions.models import Exam, ProblemReport, Question
 
 _OTHER_ATTEMPTS = f"SELECT id FROM {Attempt._meta.db_table} WHERE student_id = %s AND id <> %s"
 _REVIEWED = all_but(AttemptItem, "stamps")
+# Subqueries and not joins, for which Postgres would read every question and tally of a small site.
+_FAMILY = f"""(
+    SELECT family FROM {Question._meta.db_table} WHERE id = item.question_id AND exam_id = %s
+)"""
+_TALLY = f"""(
+    SELECT '[' || students || ',' || CAST(choices AS TEXT) || ']' FROM {Tally._meta.db_table}
+    WHERE revision_id = item.revision_id
+)"""
 # A question that has been deleted is known by its revision, negated. Twins share their notes.
 _ROWS = f"""
-    SELECT {columns(AttemptItem, "item", _REVIEWED)},
-        question.family, tally.students, tally.choices, bookmark.id AS bookmark_id,
+    SELECT {columns(AttemptItem, "item", _REVIEWED)}, {_TALLY}, {_FAMILY},
+        item.question_id IN (
+            SELECT question_id FROM {Bookmark._meta.db_table} WHERE student_id = %s
+        ) AS bookmarked,
         COALESCE(item.question_id, -item.revision_id) IN (
             SELECT COALESCE(question_id, -revision_id) FROM {ProblemReport._meta.db_table}
             WHERE student_id = %s
         ) AS reported,
-        COALESCE(NULLIF(question.family, ''), CAST(item.question_id AS TEXT)) IN (
+        COALESCE(NULLIF({_FAMILY}, ''), CAST(item.question_id AS TEXT)) IN (
             SELECT COALESCE(NULLIF(noted.family, ''), CAST(other.question_id AS TEXT))
             FROM {AttemptItem._meta.db_table} other
             LEFT JOIN {Question._meta.db_table} noted
@@ -38,11 +48,6 @@ _ROWS = f"""
                 AND attempt.deadline IS NOT NULL
         ) AS is_being_asked
     FROM {AttemptItem._meta.db_table} item
-    LEFT JOIN {Question._meta.db_table} question
-        ON question.id = item.question_id AND question.exam_id = %s
-    LEFT JOIN {Tally._meta.db_table} tally ON tally.revision_id = item.revision_id
-    LEFT JOIN {Bookmark._meta.db_table} bookmark
-        ON bookmark.question_id = item.question_id AND bookmark.student_id = %s
     WHERE item.attempt_id = %s AND item.position BETWEEN %s AND %s
     ORDER BY item.position
 """
@@ -66,7 +71,7 @@ _LATEST = f"""
 _TALLIED = f"SELECT tallied FROM {Study._meta.db_table} WHERE student_id = %s AND exam_id = %s"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     item: AttemptItem
     revision: Rendered
@@ -82,27 +87,27 @@ class Row:
 
 def review_rows(attempt: Attempt, first: int, last: int) -> list[Row]:
     """The items from one position to another."""
-    student_id, pk = attempt.student_id, sql.stored(attempt.pk)
-    in_columns = [student_id, attempt.exam_id, student_id, pk, student_id]
-    values = [*in_columns, attempt.exam_id, student_id, pk, first, last]
+    student, exam, pk = attempt.student_id, attempt.exam_id, sql.stored(attempt.pk)
+    values = [exam, student, student, exam, exam, student, pk, student, pk, first, last]
     statement = _ROWS.format(is_elsewhere=_raw_sql.is_found_by("other.attempt_id", _OTHER_ATTEMPTS))
     rows, width = _raw_sql.fetch(statement, values), len(_REVIEWED)
     items = _raw_sql.instances(AttemptItem, rows, _REVIEWED)
     revisions = explanations(attempt.exam, {item.revision_id for item in items})
+    tallies = _raw_sql.parsed([row[width] for row in rows])
     return [
-        _row(item, revisions[item.revision_id], row[width:])
-        for item, row in zip(items, rows, strict=True)
+        _row(item, revisions[item.revision_id], tally, row[width + 1 :])
+        for item, tally, row in zip(items, tallies, rows, strict=True)
     ]
 
 
-def _row(item: AttemptItem, revision: Rendered, rest: Sequence[Any]) -> Row:
-    family, students, choices, bookmark_id, reported, noted, asked = rest
+def _row(item: AttemptItem, revision: Rendered, tally: Any, rest: Sequence[Any]) -> Row:
+    (students, choices), (family, bookmarked, reported, noted, asked) = tally or (0, {}), rest
     return Row(
         item=item,
         revision=revision,
-        students=students or 0,
-        choices=json.loads(choices or "{}"),
-        bookmarked=bookmark_id is not None,
+        students=students,
+        choices=choices,
+        bookmarked=bool(bookmarked),
         reported=bool(reported),
         noted_elsewhere=bool(noted),
         is_being_asked=bool(asked),

@@ -1,6 +1,5 @@
 """What the cohort's first answers say about each question. Each student is added once."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from examsim import _raw_sql
@@ -22,7 +21,7 @@ def counts_for(revision_ids: Iterable[int]) -> dict[int, rasch.Counts]:
         WHERE {_raw_sql.is_among("revision_id")}
     """
     rows = _raw_sql.fetch(statement, [_raw_sql.listed(wanted)])
-    parsed = json.loads(f"[{','.join(counts for _, counts in rows)}]")
+    parsed = _raw_sql.parsed([counts for _, counts in rows])
     stored = {pk: rasch.Counts(*counts) for (pk, _), counts in zip(rows, parsed, strict=True)}
     return dict.fromkeys(wanted, NOTHING) | stored
 

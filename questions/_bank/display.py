@@ -18,6 +18,7 @@ from questions._content.points import ONE_POINT, spell_weight
 from questions.models import Revision
 
 _LONGEST_IN_A_LIST = 36
+_CHOICES = {name: kind for name, kind in kinds.ALL.items() if isinstance(kind, SelectN)}
 
 
 class Rendered(NamedTuple):
@@ -82,7 +83,7 @@ class ShownQuestion:
 
     @property
     def is_choice(self) -> bool:
-        return isinstance(self.kind, SelectN)
+        return self.kind.name in _CHOICES
 
     @property
     def points(self) -> str:
@@ -105,15 +106,15 @@ def written_order(option_count: int) -> str:
 def asked(revision: Revision | Rendered, order: str, pick: int) -> ShownQuestion:
     """The question alone. `pick` is the key's length. The HTML is already sanitised."""
     prompt, kind = revision.prompt_html, kinds.ALL[revision.kind]
-    texts, is_choice = prompt["options"], isinstance(kind, SelectN)
+    texts, choice = prompt["options"], _CHOICES.get(revision.kind)
     return ShownQuestion(
         stem=SafeString(prompt["stem"]),
         options=[
             ShownOption(letter, written, SafeString(texts[ascii_uppercase.index(written)]))
             for letter, written in zip(ascii_uppercase, order, strict=False)
         ],
-        multiple=is_choice and kind.name != "single",
-        pick=kind.pick("?" * pick) if isinstance(kind, SelectN) else 0,
+        multiple=choice is not None and kind.name != "single",
+        pick=choice.pick("?" * pick) if choice else 0,
         kind=kind,
         prompt=prompt,
         weight=revision.weight,

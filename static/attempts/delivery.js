@@ -53,14 +53,10 @@ function receiptIn(xhr, attempt) {
  */
 export async function deliver(attempt, outbox, { seconds = {}, end = "", all = false, known = "" } = {}) {
   const batch = nextBatch(outbox);
-  const values = {
-    changes: JSON.stringify(batch),
-    seconds: JSON.stringify(seconds),
-    all: all ? "1" : "",
-    known,
-    // The exam ends only in a request that carries every waiting answer.
-    end: batch.length === outbox.changes.length ? end : "",
-  };
+  const values = { changes: JSON.stringify(batch), seconds: JSON.stringify(seconds), known };
+  if (all) values.all = "1";
+  // The exam ends only in a request that carries every waiting answer.
+  if (end && batch.length === outbox.changes.length) values.end = end;
   let xhr = await request("POST", attempt, values);
   if (xhr?.status === 403) {
     xhr = await request("GET", attempt); // Renews a lost CSRF cookie.

@@ -17,6 +17,7 @@ from examsim.hosting.gateway._allowances import (
     Allowances,
     TooMany,
 )
+from examsim.hosting.gateway._turns import lane_of
 from examsim.hosting.sizes import MEGABYTE
 from tests.hosting.visitor import Visitor, note
 from tests.servers import PATIENCE, Server
@@ -35,7 +36,7 @@ def request(session="one", path="/attempts/1/sync/", method="POST", size=0):
 
 def send(allowances, environ, *, now=0, times=1):
     for _ in range(times):
-        allowances.release(allowances.admit(environ, now=now))
+        allowances.release(allowances.admit(environ, lane_of(environ), now=now))
 
 
 @pytest.mark.parametrize(("size", "allowed"), [(100, MOST_IN_A_PERIOD), (MEGABYTE, 2)])
@@ -59,7 +60,9 @@ def test_a_session_that_has_spent_its_allowance_waits_for_the_next(size, allowed
 )
 def test_files_and_a_school_signing_in_are_not_counted(environ):
     allowances = Allowances()
-    assert not any(allowances.admit(environ, now=0) for _ in range(2 * MOST_IN_A_PERIOD))
+    assert not any(
+        allowances.admit(environ, lane_of(environ), now=0) for _ in range(2 * MOST_IN_A_PERIOD)
+    )
 
 
 def test_an_instructor_may_upload_one_large_file_after_another():

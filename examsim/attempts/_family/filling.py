@@ -1,6 +1,7 @@
 """Fill in the tables, with only what the student may be told."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from django.utils.safestring import SafeString
@@ -13,6 +14,8 @@ from examsim.attempts.models import Attempt
 from questions._bank.display import ShownOption
 from questions._bank.pool import kept_in
 from questions._bank.twins import Prompt, Twin, twins_of
+
+_letter_of = attrgetter("letter")
 
 
 def add_tables(attempt: Attempt, cards: Sequence[Card], withheld: Collection[int]) -> None:
@@ -27,9 +30,10 @@ def add_tables_of_misses(
     attempt: Attempt, cards: Sequence[Card], withheld: Collection[int]
 ) -> None:
     """A right answer's table is folded, so it can wait wherever it is sure to have a row."""
-    for card in cards:
-        if card.family and card.item.correct:
-            current = twins_of(attempt.exam).by_revision.get(card.item.revision_id)
+    if right := [card for card in cards if card.family and card._mark.correct]:
+        by_revision = twins_of(attempt.exam).by_revision
+        for card in right:
+            current = by_revision.get(card.item.revision_id)
             card.table_waits = bool(current and current.deciding_fact)
     add_tables(attempt, [card for card in cards if not card.table_waits], withheld)
 
@@ -39,7 +43,7 @@ class _Knowledge:
         self._twins = twins_of(attempt.exam)
         self._families = self._twins.by_family
         self._only_shown = not attempt.exam_is_open
-        missed = self._twins_of(card for card in cards if card.item.correct is False)
+        missed = self._twins_of(card for card in cards if card._mark.correct is False)
         met = meetings(attempt, self._twins_of(cards))
         self._secret = {*withheld, *(each.question_id for each in met if each.awaits_answer)}
         explained = [each for each in met if each.was_explained]
@@ -68,8 +72,8 @@ class _Knowledge:
             return None
         own = next((twin for twin in twins if twin.question_id == item.question_id), None)
         rows = [Row(_among(options, twin.keys), twin.deciding_fact, twin is own) for twin in twins]
-        rows.sort(key=lambda row: [option.letter for option in row.options])
-        if not own or item.correct is not False:
+        rows.sort(key=lambda row: [*map(_letter_of, row.options)])
+        if not own or card._mark.correct is not False:
             return FamilyTable(rows, None)
         chosen = prompt.texts(item.response)
         other = self._answered([twin for twin in twins if twin is not own], chosen, options)
@@ -111,4 +115,4 @@ def _among(options: Mapping[str, ShownOption], texts: frozenset[str]) -> list[Sh
 
 
 def _letters(options: Mapping[str, ShownOption], texts: frozenset[str]) -> str:
-    return ", ".join(option.letter for option in _among(options, texts))
+    return ", ".join(map(_letter_of, _among(options, texts)))

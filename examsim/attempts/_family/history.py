@@ -34,7 +34,7 @@ class Meeting(NamedTuple):
 
 def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:
     """The oldest come first."""
-    # Adding 0 rules out the index by question, which holds every student's items.
+    # Not by the index on the question, which holds every student's items.
     statement = f"""
         SELECT item.question_id, attempt.mode, attempt.ending, attempt.reviewed_at IS NOT NULL,
             item.seen, item.answered_at IS NOT NULL, item.response, item."key",
@@ -42,7 +42,7 @@ def meetings(attempt: Attempt, twin_ids: set[int]) -> list[Meeting]:
         FROM {Attempt._meta.db_table} attempt
         JOIN {AttemptItem._meta.db_table} item ON item.attempt_id = attempt.id
         WHERE attempt.student_id = %s AND {_raw_sql.is_found_by("item.attempt_id", _OWN_ATTEMPTS)}
-            AND {_raw_sql.is_among("item.question_id + 0")}
+            AND {_raw_sql.is_in_long_list("item.question_id")}
         ORDER BY attempt.started_at, item.position
     """
     values = [attempt.student_id, attempt.student_id, _raw_sql.listed(twin_ids)]

@@ -3,8 +3,6 @@
 import json
 from typing import Any, NamedTuple
 
-from django.db import connection
-
 from examsim import _raw_sql
 from examsim.attempts._rendered.cache import RevisionCache
 from examsim.attempts.models import Attempt, AttemptItem
@@ -37,7 +35,7 @@ _prompts = RevisionCache("kind, prompt_html", _read_prompt)
 
 
 def form_of(attempt: Attempt) -> Form:
-    items = _raw_sql.fetch(_ITEMS, [Attempt._meta.pk.get_db_prep_value(attempt.pk, connection)])
+    items = _raw_sql.fetch(_ITEMS, [_raw_sql.identifier(attempt.pk)])
     kept = _prompts.get(attempt.exam, [pk for pk, *_ in items])
     prompts = [
         (Rendered(kept[pk].kind, kept[pk].html, None, weight), order, pick)

@@ -28,7 +28,8 @@ class RevisionCache(Generic[_T]):
 
     def get(self, exam: Exam, revision_ids: Iterable[int]) -> dict[int, _T]:
         """By id, for revisions that were asked in the exam."""
-        slots = {pk: self._slot(exam.bank_version, pk) for pk in revision_ids}
+        version = exam.bank_version.int
+        slots = {pk: self._slot(version, pk) for pk in revision_ids}
         if missing := [pk for pk, slot in slots.items() if slot.value is None]:
             statement = f"{self._select} WHERE {_raw_sql.is_among('id')}"
             for pk, *values in _raw_sql.fetch(statement, [_raw_sql.listed(missing)]):

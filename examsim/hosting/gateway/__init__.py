@@ -42,9 +42,10 @@ class Gateway:
         self, environ: WSGIEnvironment, start_response: StartResponse
     ) -> Future[list[bytes]]:
         arrival.record(environ)
+        lane = _turns.lane_of(environ)
         # Only once received, or saves cut off half-way would use a session's allowance up.
         try:
-            session = self._allowances.admit(environ, now=time.monotonic())
+            session = self._allowances.admit(environ, lane, now=time.monotonic())
         except _allowances.TooMany as refusal:
             refused = Future[list[bytes]]()
             refused.set_result(_refuse_too_many(start_response, refusal.retry_after))
@@ -52,7 +53,7 @@ class Gateway:
         respond = partial(self._respond, environ, start_response, session)
         if environ["PATH_INFO"].startswith(_WAITING_PATHS):
             return self._waiting_threads.submit(respond)
-        return self._turns.submit(respond, _turns.lane_of(environ), session)
+        return self._turns.submit(respond, lane, session)
 
     def _respond(
         self, environ: WSGIEnvironment, start_response: StartResponse, session: str

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import parse_cookie
 
 from examsim.hosting import sizes
-from examsim.hosting.gateway import _turns
+from examsim.hosting.gateway._turns import Lane
 
 MOST_UNDER_WAY = 32
 PERIOD_SECONDS = 5
@@ -29,9 +29,10 @@ class Allowances:
         self._under_way = Counter[str]()
         self._requests, self._bytes = Counter[str](), Counter[str]()
 
-    def admit(self, environ: WSGIEnvironment, *, now: float) -> str:
+    def admit(self, environ: WSGIEnvironment, lane: Lane, *, now: float) -> str:
         """Returns the session that the request counts against until `release`, if any."""
-        if session := _session_of(environ):
+        # One page may ask for hundreds of files at once.
+        if session := "" if lane == Lane.FILES else _session_of(environ):
             self._count(session, _counted_bytes(environ), now)
         return session
 
@@ -60,9 +61,6 @@ class Allowances:
 
 
 def _session_of(environ: WSGIEnvironment) -> str:
-    """Empty for what is not counted: one page may ask for hundreds of files at once."""
-    if _turns.lane_of(environ) == _turns.Lane.FILES:
-        return ""
     return parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
 
 

@@ -7,6 +7,7 @@ import asyncio
 import sys
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -84,9 +85,14 @@ def _environ_of(scope: Message) -> WSGIEnvironment:
         # X_Forwarded_For would otherwise pass for the header that a proxy sets.
         if b"_" in sent_name:
             continue
-        name, value = sent_name.decode().upper().replace("-", "_"), sent_value.decode("latin-1")
-        name = name if name in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{name}"
+        name, value = _key_of(sent_name), sent_value.decode("latin-1")
         if name in environ and name.startswith("HTTP_"):
             value = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}"
         environ[name] = value
     return environ
+
+
+@lru_cache(maxsize=64)
+def _key_of(header: bytes) -> str:
+    name = header.decode().upper().replace("-", "_")
+    return name if name in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{name}"

@@ -35,6 +35,7 @@ def columns(model: type[Model], alias: str, only: tuple[str, ...] = ()) -> str:
     return ", ".join(f'{alias}."{field.column}"' for field in _fields_of(model, only))
 
 
+@cache
 def select(model: type[Model], only: tuple[str, ...] = ()) -> str:
     return f"SELECT {columns(model, 't', only)} FROM {model._meta.db_table} t"
 
@@ -58,6 +59,11 @@ def load_first(
     model: type[_M], statement: str, values: Sequence[Any], only: tuple[str, ...] = ()
 ) -> _M | None:
     return next(iter(load(model, statement, values, only)), None)
+
+
+def in_bulk(model: type[_M], ids: Collection[Any]) -> dict[Any, _M]:
+    statement = f"{select(model)} WHERE {is_among('id')}"
+    return {each.pk: each for each in load(model, statement, [listed(ids)])}
 
 
 def joined(models: Sequence[type[Model]], row: Sequence[Any]) -> list[Any]:
@@ -179,4 +185,6 @@ def is_found_by(column: str, query: str) -> str:
 
 
 def listed(values: Collection[int] | Collection[str]) -> Any:
-    return list(values) if connection.vendor == "postgresql" else json.dumps(list(values))
+    """Whole numbers, identifiers or plain words. As text: psycopg is slow to convert a list."""
+    text = json.dumps(list(values), default=str)
+    return f"{{{text[1:-1]}}}" if connection.vendor == "postgresql" else text

@@ -1,12 +1,11 @@
 """Which questions a student has met, and which must keep their answers from them for now."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from examsim.accounts.models import User
 from examsim.attempts import sql
 from examsim.attempts._sight import Sight
-from examsim.attempts.models import _OWN_TIMED_MODES, Attempt, AttemptItem
+from examsim.attempts.models import _OWN_TIMED_MODES, Attempt
 from questions.models import Exam
 
 _ALL_OFF_LIMITS = (
@@ -44,11 +43,5 @@ def explained_positions(attempt: Attempt, *, now: datetime) -> set[int]:
 def _unreleased_questions(student: User, now: datetime, *others: Attempt) -> set[int]:
     attempts = sql.assignment_attempts(student.pk)
     left_out = {pk for each in attempts if each.assignment for pk in each.assignment.unreleased}
-    return left_out | _questions_of([*(a for a in attempts if not a.shows_answers(now)), *others])
-
-
-def _questions_of(attempts: Sequence[Attempt]) -> set[int]:
-    if not attempts:
-        return set()
-    items = AttemptItem.objects.filter(attempt__in=attempts, question__isnull=False)
-    return set(items.values_list("question", flat=True))
+    unreleased = [attempt for attempt in attempts if not attempt.shows_answers(now)]
+    return left_out | sql._questions_of([*unreleased, *others])

@@ -78,7 +78,6 @@ _SELECT_OPEN_MOCK = f"""
     {select(Attempt)} WHERE student_id = %s AND exam_id = %s AND mode = '{Mode.MOCK}'
         AND assignment_id IS NULL AND ended_at IS NULL
 """
-_SELECT_EXAMS = select(Exam)
 _SELECT_ASSIGNED = f"{select(Attempt)} WHERE student_id = %s AND assignment_id IS NOT NULL"
 _SEEN_ON_EACH = f"""
     SELECT started_at, (
@@ -192,11 +191,30 @@ def _own_attempts(student: User, known: Iterable[Exam] = ()) -> list[Attempt]:
     attempts = _raw_sql.load(Attempt, _SELECT_OWN, [student.pk], _OVERVIEWED)
     exams = {exam.pk: exam for exam in known}
     if ids := {attempt.exam_id for attempt in attempts} - exams.keys():
-        statement = f"{_SELECT_EXAMS} WHERE {_raw_sql.is_among('id')}"
-        exams |= {exam.pk: exam for exam in _raw_sql.load(Exam, statement, [_raw_sql.listed(ids)])}
+        exams |= _raw_sql.in_bulk(Exam, ids)
     for attempt in attempts:
         attempt.student, attempt.exam = student, exams[attempt.exam_id]
     return attempts
+
+
+def _attempts_on(exam: Exam, students: Collection[User]) -> list[Attempt]:
+    """Oldest first."""
+    statement = f"""
+        {select(Attempt)} WHERE exam_id = %s AND {_raw_sql.is_among("student_id")}
+        ORDER BY started_at
+    """
+    return _raw_sql.load(Attempt, statement, [exam.pk, _raw_sql.listed([s.pk for s in students])])
+
+
+def _questions_of(attempts: Collection[Attempt]) -> set[int]:
+    if not attempts:
+        return set()
+    statement = f"""
+        SELECT question_id FROM {_ITEMS}
+        WHERE {_raw_sql.is_among("attempt_id")} AND question_id IS NOT NULL
+    """
+    ids = _raw_sql.listed([stored(attempt.pk) for attempt in attempts])
+    return {pk for (pk,) in _raw_sql.fetch(statement, [ids])}
 
 
 def assignment_attempts(student_id: int) -> list[Attempt]:

@@ -1,16 +1,23 @@
-"""Add a student's first answers to the tallies in two statements, however many there are.
+"""Add first answers to the tallies: one statement for each student, and one for all the sums.
 
 SQLite has one writer, so the database does the sums and no Python runs for each row under its lock.
 """
 
 import json
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from operator import add, attrgetter
+from typing import Any
 
 from django.db import connection, transaction
 
 from examsim.progress.log import Encounter
 from examsim.progress.models import Study, Tally
 from examsim.psychometrics.rasch import Counts
+
+Additions = Sequence[tuple[Encounter, Counts]]
 
 _STUDIES, _TALLIES = Study._meta.db_table, Tally._meta.db_table
 # It changes nothing if another page has added any of those questions meanwhile.
@@ -47,10 +54,10 @@ _ADD = {
             students = tally.students + excluded.students,
             choices = tally.choices || (
                 SELECT COALESCE(
-                    jsonb_object_agg(letter, 1 + COALESCE((tally.choices ->> letter)::int, 0)),
+                    jsonb_object_agg(key, value::int + COALESCE((tally.choices ->> key)::int, 0)),
                     '{{}}'
                 )
-                FROM jsonb_object_keys(excluded.choices) letter
+                FROM jsonb_each(excluded.choices)
             ),
             counts = jsonb_build_array({_sums("({}.counts ->> {})::numeric")})
     """,
@@ -63,7 +70,7 @@ _ADD = {
             students = tally.students + excluded.students,
             choices = json_patch(tally.choices, (
                 SELECT json_group_object(
-                    key, 1 + COALESCE(json_extract(tally.choices, '$.' || key), 0)
+                    key, value + COALESCE(json_extract(tally.choices, '$.' || key), 0)
                 )
                 FROM json_each(excluded.choices)
             )),
@@ -72,21 +79,34 @@ _ADD = {
 }
 
 
-def add_up(study: Study, additions: Sequence[tuple[Encounter, Counts]]) -> bool:
-    """False if it added nothing, since `study.tallied` is out of date or the study has gone."""
-    new = {str(e.question_id): [e.revision_id, e.response] for e, _ in additions}
-    claim: dict[str, int | str] = {"study": study.pk, "new": json.dumps(new)}
-    # Shares are of those who chose something.
-    rows = json.dumps(
-        [
-            (e.revision_id, int(bool(e.response)), dict.fromkeys(e.response, 1), counts.to_json())
-            for e, counts in additions
-        ]
-    )
+def add_up(additions: Mapping[Study, Additions]) -> bool:
+    """False if it added nothing, since a study's `tallied` is out of date or the study has gone."""
+    new = {
+        study: {str(e.question_id): [e.revision_id, e.response] for e, _ in additions[study]}
+        for study in sorted(additions, key=attrgetter("pk"))
+    }
+    claims = [{"study": study.pk, "new": json.dumps(own)} for study, own in new.items()]
+    rows = json.dumps(_by_revision(chain.from_iterable(additions.values())))
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(_CLAIM[connection.vendor], claim)
-        if not cursor.rowcount:
-            return False
+        for claim in claims:
+            cursor.execute(_CLAIM[connection.vendor], claim)
+            if not cursor.rowcount:
+                transaction.set_rollback(True)
+                return False
         cursor.execute(_ADD[connection.vendor], [rows])
-    study.tallied |= new
+    for study, own in new.items():
+        study.tallied |= own
     return True
+
+
+def _by_revision(additions: Iterable[tuple[Encounter, Counts]]) -> list[tuple[Any, ...]]:
+    responses, parts = defaultdict(list), defaultdict(list)
+    for encounter, counts in additions:
+        parts[encounter.revision_id].append(counts)
+        # Shares are of those who chose something.
+        if encounter.response:
+            responses[encounter.revision_id].append(encounter.response)
+    return [
+        (pk, len(responses[pk]), Counter("".join(responses[pk])), reduce(add, own).to_json())
+        for pk, own in parts.items()
+    ]

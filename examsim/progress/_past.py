@@ -44,7 +44,7 @@ class Past:
         own: dict[str, list[PastItem]] = {str(pk): [] for pk in ids}
         statement = f"{_ITEMS} WHERE {_raw_sql.is_among('attempt_id')}"
         for row in _raw_sql.fetch(statement, [_raw_sql.listed(ids)]) if ids else ():
-            own[row[0]].append(PastItem._make(row))
+            own[row[0]].append(tuple.__new__(PastItem, row))
         # In the order of `attempts`, and each one's by position.
         self.items = [(a, sorted(own[str(pk)])) for a, pk in zip(attempts, ids, strict=True)]
 

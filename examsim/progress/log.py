@@ -58,11 +58,12 @@ def _encounters(
     sight, found = Sight(withheld, now), []
     for attempt, items in past.items:
         is_timed, told = attempt.is_timed, given_away.get(str(attempt.pk), ())
+        ended_at, reviewed_at = attempt.ended_at, attempt.reviewed_at
         for item in items:
             _, position, pk, revision_id, seen, _, at, confidence = item[:8]
             response, key, ruling, kind, _, _, _, overridden = marking = item[8:]
             if is_timed:
-                at = attempt.ended_at if seen else attempt.reviewed_at
+                at = ended_at if seen else reviewed_at
             if pk is None or at is None or not sight.takes_in_question(attempt, pk, at):
                 continue
             mark = mark_of(*marking)

@@ -1,7 +1,7 @@
 """One exam on a student's dashboard."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -12,8 +12,8 @@ from examsim.accounts.models import User
 from examsim.attempts import lifecycle
 from examsim.attempts._audience import open_among
 from examsim.attempts.models import _SCORED_ENDINGS, Attempt, Ending, Mode, with_assignments
-from examsim.attempts.sql import _own_attempts
-from examsim.progress import charts, standing
+from examsim.attempts.sql import _attempts_on, _own_attempts
+from examsim.progress import _ledger, charts, standing
 from examsim.progress._plan.steps import Step, next_step
 from examsim.progress._plan.today import Work, daily_questions, work_left
 from examsim.progress.models import Study
@@ -33,6 +33,7 @@ __all__ = [
 
 # A spaced review of more than this is split, so that each takes about twenty minutes.
 REVIEW_SIZE = 20
+_READ_TOGETHER = 10
 _BETWEEN_TIMED_SETS = timedelta(days=2, hours=12)
 _SHORTEST_TIMED_SET = 5
 # A first timed set that ran out with fewer answers than this was walked away from.
@@ -169,11 +170,12 @@ def overviews(student: User, attempts: Sequence[Attempt], *, now: datetime) -> l
         for exam in Exam.objects.filter(pk__in=only_planned):
             by_exam.setdefault(exam, [])
     allowed = open_among(by_exam, student)
-    found = [
-        _overview(student, exam, own, studies.get(exam.pk), now)
-        for exam, own in by_exam.items()
-        if exam in allowed and exam.pk in begun | planned
-    ]
+    with _ledger.opened() as ledger:
+        found = [
+            _overview(student, exam, own, studies.get(exam.pk), ledger, now)
+            for exam, own in by_exam.items()
+            if exam in allowed and exam.pk in begun | planned
+        ]
     found.sort(key=lambda o: [a.started_at for a in o.attempts[-1:]], reverse=True)
     return sorted(found, key=lambda o: (o.days_left is None, o.days_left))
 
@@ -187,13 +189,28 @@ def overviews_of(students: Sequence[User], exam: Exam, *, now: datetime) -> list
     return list(_each_overview(students, exam, now))
 
 
-def _each_overview(students: Sequence[User], exam: Exam, now: datetime) -> Iterator[Overview]:
-    own = defaultdict(list)
-    attempts = Attempt.objects.filter(exam=exam, student__in=students).order_by("started_at")
-    for attempt in _settle_attempts(attempts, now):
-        own[attempt.student_id].append(attempt)
-    studies = {s.student_id: s for s in Study.objects.filter(exam=exam, student__in=students)}
-    return (_overview(each, exam, own[each.pk], studies.get(each.pk), now) for each in students)
+def _each_overview(
+    students: Sequence[User], exam: Exam, now: datetime
+) -> Generator[Overview, None, None]:
+    """Read a few at a time. A caller who stops early closes it, which stores the tallies."""
+    for first in range(0, len(students), _READ_TOGETHER):
+        few, own = students[first : first + _READ_TOGETHER], defaultdict(list)
+        for attempt in _settle_attempts(_attempts_on(exam, few), now):
+            own[attempt.student_id].append(attempt)
+        studies = _begun_studies(few, exam)
+        with _ledger.opened() as ledger:
+            for each in few:
+                yield _overview(each, exam, own[each.pk], studies.get(each.pk), ledger, now)
+
+
+def _begun_studies(students: Sequence[User], exam: Exam) -> dict[int, Study]:
+    """By student id. Those that are lacking are begun."""
+    studies = Study.objects.filter(exam=exam, student__in=students)
+    found = {study.student_id: study for study in studies}
+    if new := [Study(student=each, exam=exam) for each in students if each.pk not in found]:
+        Study.objects.bulk_create(new, ignore_conflicts=True)
+        found = {study.student_id: study for study in studies.all()}
+    return found
 
 
 def overview_of(student: User, exam: Exam, *, now: datetime) -> Overview:
@@ -206,11 +223,15 @@ def _settle_attempts(attempts: Iterable[Attempt], now: datetime) -> list[Attempt
 
 
 def _overview(
-    student: User, exam: Exam, attempts: Sequence[Attempt], study: Study | None, now: datetime
+    student: User,
+    exam: Exam,
+    attempts: Sequence[Attempt],
+    study: Study | None,
+    ledger: _ledger.Ledger,
+    now: datetime,
 ) -> Overview:
     study = study or Study.objects.get_or_create(student=student, exam=exam)[0]
     # Already at hand, which spares a query.
     study.student = student
-    return Overview(
-        exam, study, standing.refreshed(study, student, exam, attempts, now=now), attempts, now
-    )
+    found = standing._refreshed(study, student, exam, attempts, ledger, now)
+    return Overview(exam, study, found, attempts, now)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from examsim.accounts.models import User
 from examsim.attempts.models import Attempt
-from examsim.progress import sql
+from examsim.progress import _ledger, sql
 from examsim.progress._figures import DomainStanding, Outlook, Standing
 from examsim.progress._replaying.chance import BANK_SAMPLE, FADED, MIN_DOMAIN_ANSWERS
 from examsim.progress._replaying.replay import replay
@@ -38,6 +38,18 @@ def refreshed(
     study: Study, student: User, exam: Exam, attempts: Sequence[Attempt], *, now: datetime
 ) -> Standing:
     """`attempts` are all of the student's on the exam, already settled."""
+    with _ledger.opened() as ledger:
+        return _refreshed(study, student, exam, attempts, ledger, now)
+
+
+def _refreshed(
+    study: Study,
+    student: User,
+    exam: Exam,
+    attempts: Sequence[Attempt],
+    ledger: _ledger.Ledger,
+    now: datetime,
+) -> Standing:
     signature = digest_of(
         [
             VERSION,
@@ -50,7 +62,7 @@ def refreshed(
         ]
     )
     if study.signature != signature:
-        study.standing = replay(study, student, exam, attempts, now)._to_json()
+        study.standing = replay(study, student, exam, attempts, ledger, now)._to_json()
         study.signature = signature
         # No lock is needed: should an older replay finish last, its signature is found stale.
         sql._store_standing(study)

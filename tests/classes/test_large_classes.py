@@ -12,6 +12,7 @@ from examsim.accounts.models import User
 from examsim.classes import results, roster, tasks
 from examsim.classes._reports import readiness_column
 from examsim.classes.models import Member
+from examsim.progress.models import Study
 from examsim.progress.overview import overview_of
 from tests import factories
 
@@ -35,6 +36,7 @@ def test_readiness_comes_in_parts_and_is_the_dashboards(teacher, instructor, exa
         text = teacher.get(paths.pop()).text
         ((pk, chance),) = re.findall(r'id="readiness-(\d+)"[^>]*>(\d+)%', text)
         shown[int(pk)], paths = int(chance), re.findall(r'hx-get="([^"]+)"', text)
+    assert all(Study.objects.values_list("tallied", flat=True))
     assert shown == {
         member.pk: overview_of(
             member.student, exam, now=timezone.now()

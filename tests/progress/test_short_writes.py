@@ -8,7 +8,7 @@ from examsim.progress import standing
 from examsim.progress._adding_up import add_up
 from examsim.progress.log import Encounter
 from examsim.progress.models import Study, Tally
-from examsim.progress.overview import overview_of
+from examsim.progress.overview import overview_of, overviews_of
 from examsim.psychometrics import rasch
 from tests import factories
 
@@ -61,14 +61,41 @@ def test_a_page_that_was_overtaken_adds_only_what_the_other_did_not(student, exa
 
 def test_the_database_adds_each_students_part_to_a_tally(exam):
     question, counts = exam.questions.first(), rasch.Counts(1, 1, -0.25, 1.5)
-    for number, response in enumerate(["AB", "", "B"]):
-        study = Study.objects.create(student=factories.make_user(f"s{number}"), exam=exam)
+
+    def part(name, response):
+        study = Study.objects.create(student=factories.make_user(name), exam=exam)
         answer = Encounter(question.pk, question.revision_id, None, True, response, "", False)
-        assert add_up(study, [(answer, counts)])
-        assert not add_up(study, [(answer, counts)])
+        return {study: [(answer, counts)]}
+
+    early, late = part("early", "C"), part("late", "AB")
+    assert add_up(late)
+    # One that is already in keeps the others out too, and leaves no mark on them.
+    assert not add_up(early | late)
+    assert add_up(early | part("blank", "") | part("one", "B") | part("two", "B"))
     tally = Tally.objects.get()
-    assert (tally.students, tally.choices) == (2, {"A": 1, "B": 2})
-    assert tally.counts == [3, 3, -0.75, 4.5]
+    assert (tally.students, tally.choices) == (4, {"A": 1, "B": 3, "C": 1})
+    assert tally.counts == [5, 5, -1.25, 7.5]
+
+
+def test_students_replayed_together_are_tallied_as_if_one_by_one(exam):
+    students = [factories.make_user(f"s{number}") for number in range(12)]
+    for number, student in enumerate(students):
+        factories.sit_mock(student, exam, factories.first_right(number % 7))
+
+    def outcome(replay):
+        Study.objects.all().delete()
+        Tally.objects.all().delete()
+        outlooks = [overview.standing.outlook for overview in replay(timezone.now())]
+        tallies = Tally.objects.order_by("pk")
+        tallied = dict(Study.objects.values_list("student", "tallied"))
+        return outlooks, tallied, [(t.students, t.choices) for t in tallies], tallies
+
+    *alone, tallies = outcome(lambda now: [overview_of(each, exam, now=now) for each in students])
+    sums = [pytest.approx(tally.counts, abs=0.01) for tally in tallies]
+    *together, tallies = outcome(lambda now: overviews_of(students, exam, now=now))
+    assert together == alone
+    assert [tally.counts for tally in tallies] == sums
+    assert sum(tally.counts[0] for tally in tallies) == 12 * 6
 
 
 def test_a_long_history_is_deleted_in_several_transactions(student, exam):

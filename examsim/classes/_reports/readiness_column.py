@@ -6,6 +6,7 @@ the same chance, and whoever looks next, on either side, pays nothing.
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import datetime
 
 from examsim.classes.models import Member
@@ -26,9 +27,9 @@ def first_outlooks(
     # The study of one who has left is no longer the class's business.
     found: dict[Member, Outlook | None] = {member: None for member in members if member.left_at}
     present = [member for member in members if not member.left_at]
-    overviews = _each_overview([member.student for member in present], exam, now)
-    for member, overview in zip(present, overviews, strict=True):
-        found[member] = overview.standing.outlook
-        if len(found) >= _FEWEST_IN_A_PART and time.monotonic() >= stop_at:
-            break
+    with closing(_each_overview([member.student for member in present], exam, now)) as overviews:
+        for member, overview in zip(present, overviews, strict=True):
+            found[member] = overview.standing.outlook
+            if len(found) >= _FEWEST_IN_A_PART and time.monotonic() >= stop_at:
+                break
     return found

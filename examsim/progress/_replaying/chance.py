@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from examsim.progress import log, tallies
+from examsim.progress import log
 from examsim.progress._figures import DomainStanding, Outlook
+from examsim.progress._ledger import NOTHING, Ledger
 from examsim.progress._replaying.worth import worths
 from examsim.psychometrics import evidence, readiness
 from questions._bank.pool import Entry, Pool, pool_of
@@ -39,6 +40,7 @@ def evidence_in(
 
 
 def forecast_from(
+    ledger: Ledger,
     exam: Exam,
     pool: Pool,
     counted: Sequence[tuple[log.Encounter, float, float]],
@@ -48,14 +50,14 @@ def forecast_from(
 ) -> readiness.Forecast:
     """`counted` holds each answer with its credit and its weight."""
     sample = _sample_of(exam, exam.bank_version, exam.kept_tags)
-    counts = tallies.counts_for(
+    counts = ledger.counts_for(
         [*(e.revision_id for e, *_ in counted), *(pool.entries[pk].revision_id for pk in sample)]
     )
     answers = []
     for encounter, credit, weight in counted:
         entry = pool.entries.get(encounter.question_id)
         # A tally made under a wrong key says nothing about how hard the question is.
-        known = tallies.NOTHING if encounter.rekeyed else counts[encounter.revision_id]
+        known = NOTHING if encounter.rekeyed else counts[encounter.revision_id]
         domain = entry.domain_id if entry else None
         answers.append(readiness.Answer(known, domain, bool(encounter.correct), weight, credit))
     bank = [

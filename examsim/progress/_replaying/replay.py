@@ -11,8 +11,9 @@ from examsim.attempts import exposure
 from examsim.attempts._draw_rules.stock import longest_fresh_form
 from examsim.attempts.drawing import mock_format
 from examsim.attempts.models import Attempt
-from examsim.progress import log, sql, tallies
+from examsim.progress import log, sql
 from examsim.progress._figures import Standing
+from examsim.progress._ledger import Ledger
 from examsim.progress._past import Past
 from examsim.progress._plan.mocks import mocks_kept, plan_mocks
 from examsim.progress._plan.reserve import Reserve, Unused
@@ -34,15 +35,20 @@ _MOST_RESTED = 200
 
 
 def replay(
-    study: Study, student: User, exam: Exam, attempts: Sequence[Attempt], now: datetime
+    study: Study,
+    student: User,
+    exam: Exam,
+    attempts: Sequence[Attempt],
+    ledger: Ledger,
+    now: datetime,
 ) -> Standing:
     """On the way, the student's new first answers join the tallies."""
     withheld, past = exposure.withheld(student, now=now), Past(attempts)
     encounters = log._encounters(past, past.families(exam), withheld, now, study.given_away)
     if "tallied" in study.get_deferred_fields():
         study.tallied = sql._tallied(student.pk, exam.pk)
-    tallies.add_first_answers(study, encounters)
-    return _work_out(study, student, exam, past, withheld, encounters, now)
+    ledger.add_first_answers(study, encounters)
+    return _work_out(study, student, exam, past, withheld, encounters, ledger, now)
 
 
 def _work_out(
@@ -52,6 +58,7 @@ def _work_out(
     past: Past,
     withheld: Collection[int],
     encounters: Sequence[log.Encounter],
+    ledger: Ledger,
     now: datetime,
 ) -> Standing:
     pool, today, zone = pool_of(exam), timezone.localdate(now), timezone.get_current_timezone()
@@ -64,7 +71,7 @@ def _work_out(
         if sittings := sittings_of(past, now=now):
             seconds = 60 * (mock.minutes + student.extra_minutes)
             reach = reach_chances(sittings, length=length, seconds=seconds)
-        forecast = forecast_from(exam, pool, counted, length, reach, rust)
+        forecast = forecast_from(ledger, exam, pool, counted, length, reach, rust)
 
     last_seen, barred = past.last_seen(), {*withheld, *past.being_asked()}
     used, fresh = {*last_seen, *barred}, longest_fresh_form(pool, last_seen)

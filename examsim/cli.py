@@ -1,5 +1,7 @@
 """The `examsim` command: Django's management commands, with plain errors for bad set-ups."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -38,6 +40,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # As standard error does. A character that the terminal lacks must not stop a command.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Searching for garbage, as it starts and as it exits, would be a quarter of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
         print(version("examsim"))

@@ -85,7 +85,7 @@ def add_up(additions: Mapping[Study, Additions]) -> bool:
         study: {str(e.question_id): [e.revision_id, e.response] for e, _ in additions[study]}
         for study in sorted(additions, key=attrgetter("pk"))
     }
-    claims = [{"study": study.pk, "new": json.dumps(own)} for study, own in new.items()]
+    claims: list[Any] = [{"study": study.pk, "new": json.dumps(own)} for study, own in new.items()]
     rows = json.dumps(_by_revision(chain.from_iterable(additions.values())))
     with transaction.atomic(), connection.cursor() as cursor:
         for claim in claims:

@@ -22,10 +22,10 @@ def on_postgres(*statements):
 
 
 @contextmanager
-def new_postgres():
-    """Gives its address."""
-    name = f"test_hosting_{secrets.token_hex(6)}"
-    on_postgres(f"CREATE DATABASE {name}")
+def new_postgres(copy_of=""):
+    """Gives its address. `copy_of` is another's."""
+    name, template = f"test_hosting_{secrets.token_hex(6)}", urlsplit(copy_of).path[1:]
+    on_postgres(f"CREATE DATABASE {name} TEMPLATE {template or 'DEFAULT'}")
     try:
         yield urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
     finally:

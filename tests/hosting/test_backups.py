@@ -39,9 +39,10 @@ def refusal(command, file):
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, django_db_blocker):
+def original(tmp_path_factory, django_db_blocker, migrated_once):
     """A folder with a full site on SQLite, and its backup."""
     folder = tmp_path_factory.mktemp("original")
+    shutil.copytree(migrated_once("sqlite")[0], folder, dirs_exist_ok=True)
     nothing_shipped = override_settings(EXAM_FIXTURES_DIR=folder / "none")
     with django_db_blocker.unblock(), databases.site_at(folder), nothing_shipped:
         preparing.prepare()
@@ -95,7 +96,7 @@ def test_every_row_survives_a_move_there_and_back(original, new_site, vendor, tm
 
 
 def test_every_kind_of_answer_and_its_marks_survive(new_site, vendor, tmp_path):
-    new_site()
+    new_site(migrated=True)
     preparing.prepare()
     instructor, student = factories.make_instructor("teacher"), factories.make_user("ada")
     exam = factories.make_exam(records=every_kind(), length=9, partial_credit=True)
@@ -114,7 +115,7 @@ def test_every_kind_of_answer_and_its_marks_survive(new_site, vendor, tmp_path):
 
 
 def test_a_started_site_is_empty_whatever_its_ids(original, backup, new_site, vendor, settings):
-    new_site(vendor)
+    new_site(vendor, migrated=True)
     settings.EXAM_FIXTURES_DIR = original / "shipped"
     preparing.prepare()
     first_admin.setup_path()
@@ -136,7 +137,7 @@ def test_a_started_site_is_empty_whatever_its_ids(original, backup, new_site, ve
 
 
 def test_a_site_with_anything_of_its_own_is_refused(original, backup, new_site, vendor, settings):
-    new_site(vendor)
+    new_site(vendor, migrated=True)
     settings.EXAM_FIXTURES_DIR = original / "shipped"
     preparing.prepare()
     shipped, record = Question.objects.get(), factories.record("own")
@@ -153,7 +154,7 @@ def test_a_site_with_anything_of_its_own_is_refused(original, backup, new_site, 
 
 
 def test_a_failure_at_the_last_step_changes_nothing(original, backup, new_site, vendor, settings):
-    new_site(vendor)
+    new_site(vendor, migrated=True)
     settings.EXAM_FIXTURES_DIR = original / "shipped"
     preparing.prepare()
     rows = databases.every_row()

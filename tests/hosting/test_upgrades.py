@@ -92,7 +92,7 @@ def memos():
 
 
 def test_an_old_backup_is_loaded_as_it_was_and_then_upgraded(release, new_site, vendor, tmp_path):
-    new_site()
+    new_site(migrated=True)
     write_a_memo(release)
     release({"0001_first": FIRST, "0002_shout": SHOUT, "0003_pin": PIN, "0001_all": SQUASHED})
     call_command("backup", tmp_path / "old.zip")
@@ -106,7 +106,7 @@ def test_an_old_backup_is_loaded_as_it_was_and_then_upgraded(release, new_site, 
 
 
 def test_a_backup_outlives_the_squashing_of_all_its_migrations(release, new_site, tmp_path):
-    new_site()
+    new_site(migrated=True)
     write_a_memo(release)
     release(parts := {"0001_first": FIRST, "0002_shout": SHOUT, "0003_pin": PIN})
     preparing.prepare()

@@ -1,3 +1,3 @@
-from tests.hosting.conftest import new_site, vendor
+from tests.hosting.conftest import migrated_once, new_site, vendor
 
-__all__ = ["new_site", "vendor"]
+__all__ = ["migrated_once", "new_site", "vendor"]

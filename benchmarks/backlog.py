@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import cycle, islice
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from benchmarks import assignments, seeding
+from benchmarks import assignments, growing, seeding
 from examsim.attempts import sql
 from examsim.attempts.models import Attempt, AttemptItem
 from examsim.classes import assigning
@@ -73,11 +73,6 @@ def sit_for_years(attempts: int) -> assignments.Setting:
 def copy_attempt(original: Attempt, student_id: int) -> None:
     fields = {f.attname: getattr(original, f.attname) for f in Attempt._meta.concrete_fields}
     copy = Attempt.objects.create(**fields | {"id": uuid.uuid4(), "student_id": student_id})
-    names = {field.column for field in AttemptItem._meta.concrete_fields} - {"id", "attempt_id"}
-    table, columns = AttemptItem._meta.db_table, ", ".join(f'"{name}"' for name in names)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} (attempt_id, {columns}) "
-            f"SELECT %s, {columns} FROM {table} WHERE attempt_id = %s",
-            [sql.stored(copy.pk), sql.stored(original.pk)],
-        )
+    join = "(SELECT %s AS id) copy ON t.attempt_id = %s"
+    ids = sql.stored(copy.pk), sql.stored(original.pk)
+    growing._copy(AttemptItem, join, *ids, attempt_id="copy.id")

@@ -1,6 +1,7 @@
 """Make a small site large, by copying its rows in SQL. Call through `Database.run`."""
 
 import math
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.db.models import Max
@@ -72,7 +73,7 @@ def _copy_attempts(count: int, copies: int, stride: int) -> None:
     )
 
 
-def _copy(model: type[models.Model], join: str, **changed: str) -> None:
+def _copy(model: type[models.Model], join: str, *parameters: Any, **changed: str) -> None:
     """Insert a copy of each row `t` that the join finds. Columns come from the model."""
     values = {
         field.column: f't."{field.column}"'
@@ -82,13 +83,14 @@ def _copy(model: type[models.Model], join: str, **changed: str) -> None:
     table, columns = model._meta.db_table, ", ".join(f'"{column}"' for column in values)
     _execute(
         f"INSERT INTO {table} ({columns}) "
-        f"SELECT {', '.join(values.values())} FROM {table} t JOIN {join}"
+        f"SELECT {', '.join(values.values())} FROM {table} t JOIN {join}",
+        *parameters,
     )
 
 
-def _execute(statement: str) -> None:
+def _execute(statement: str, *parameters: Any) -> None:
     with connection.cursor() as cursor:
-        cursor.execute(statement)
+        cursor.execute(statement, parameters or None)
 
 
 def size() -> dict[str, int]:

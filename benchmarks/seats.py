@@ -11,10 +11,11 @@ from uuid import uuid4
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.models import Session
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from benchmarks.growing import _copy, _execute
 from examsim.accounts.models import User
 from examsim.accounts.sessions import SessionStore
 from examsim.attempts.models import Attempt, AttemptItem
@@ -49,20 +50,10 @@ def copy_attempt(attempt_id: str, usernames: Sequence[str]) -> list[str]:
     for attempt, student in zip(copies, _users(usernames), strict=True):
         attempt.pk, attempt.student = uuid4(), student
     Attempt.objects.bulk_create(copies, batch_size=500)
-    items = AttemptItem._meta
-    own = [field for field in items.concrete_fields if field.name not in ("id", "attempt")]
-    columns = ", ".join(f'"{field.column}"' for field in own)
-    with connection.cursor() as cursor:
-        # Checking the references of copies would take longer than making them.
-        cursor.execute("SET LOCAL session_replication_role = replica")
-        cursor.execute(
-            f"""
-            INSERT INTO {items.db_table} (attempt_id, {columns})
-            SELECT new_id, {columns} FROM unnest(%s) new_id, {items.db_table} WHERE attempt_id = %s
-            ORDER BY new_id, position
-            """,
-            [[attempt.pk for attempt in copies], original.pk],
-        )
+    # Checking the references of copies would take longer than making them.
+    _execute("SET LOCAL session_replication_role = replica")
+    join = "unnest(%s) copy ON t.attempt_id = %s ORDER BY copy, position"
+    _copy(AttemptItem, join, [each.pk for each in copies], original.pk, attempt_id="copy")
     return [str(attempt.pk) for attempt in copies]
 
 

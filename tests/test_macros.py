@@ -30,3 +30,19 @@ def test_one_page_turning_escaping_off_does_not_garble_another_drawn_meanwhile()
     drawn = []
     module.unescaped(lambda: drawn.append(module.page("<")))
     assert drawn == ["<b>&lt;</b>&lt;<b>&lt;</b>"]
+
+
+def test_a_macro_takes_defaults_names_and_a_caller():
+    module = macros(
+        "{% macro tag(a, b='<') %}{{ a }}{{ b }}{% if b is none %}!{% endif %}{% endmacro %}"
+        "{% macro around(a) %}{{ a }}{{ caller() }}{% endmacro %}"
+        "{% macro page() %}{{ tag(1) }} {{ tag(b=2, a=3) }} {{ tag(4, none) }} "
+        "{% call around('&') %}<i>{% endcall %}{% endmacro %}"
+    )
+    assert module.page() == "1&lt; 32 4None! &amp;<i>"
+
+
+def test_the_same_words_are_escaped_or_not_by_how_they_are_marked():
+    module = macros("{% macro show(text) %}{{ text }}{% endmacro %}")
+    texts = [SafeString("<b>"), "<b>", SafeString("<b>"), "<" * 1000]
+    assert list(map(module.show, texts)) == ["<b>", "&lt;b&gt;", "<b>", "&lt;" * 1000]

@@ -58,7 +58,8 @@ def score_chart(attempts: Sequence[Attempt]) -> ScoreChart:
     return ScoreChart(points, list(pairwise(points)), pass_mark, percent(1 - pass_mark / 100))
 
 
-@dataclass(slots=True)
+# Not frozen, for speed: a review makes one for each question.
+@dataclass(slots=True, unsafe_hash=True)
 class Bar:
     x: str
     y: str

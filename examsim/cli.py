@@ -15,6 +15,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
 
+from examsim._stack import call_with_room
+
 # Django's own commands that expect the tables to be there.
 _NEED_A_SITE = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "runserver"}
 
@@ -53,7 +55,7 @@ def main() -> None:
     # As an exception, so that a half-written file is removed and a transaction rolled back.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        _run(arguments)
+        call_with_room(_run, arguments)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except (ImproperlyConfigured, DatabaseError, sqlite3.Error, OSError) as error:

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from examsim._stack import call_with_room
 from tests import factories
 
 settings.register_profile(
@@ -32,6 +33,11 @@ def pytest_itemcollected(item):
 def pytest_collection_finish():
     gc.collect()
     gc.freeze()
+
+
+def pytest_runtest_protocol(item, nextitem):
+    usual = item.config.pluginmanager.get_plugin("runner").pytest_runtest_protocol
+    return call_with_room(usual, item, nextitem)
 
 
 def pytest_runtest_setup(item):

@@ -8,9 +8,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from multiprocessing import parent_process
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.apps import apps
 from django.conf import settings
@@ -21,6 +23,7 @@ from granian.constants import Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
+from examsim._stack import call_with_room
 from examsim.hosting import addresses, gateway
 from examsim.hosting.gateway import _receiving
 
@@ -90,7 +93,14 @@ def _start_worker(target: str) -> _receiving.Receiver:
             threading.Thread(target=import_string(chore), daemon=True).start()
     # What is loaded by now stays for good, and need not lengthen every full collection.
     gc.freeze()
-    return _receiving.Receiver(gateway.Gateway(application))
+    return _receiving.Receiver(gateway.Gateway(partial(_respond, application)))
+
+
+def _respond(application: Any, environ: WSGIEnvironment, start_response: StartResponse) -> Any:
+    """The long loops are in drawing pages. For a save, the room would cost more than it spares."""
+    if environ["REQUEST_METHOD"] == "GET":
+        return call_with_room(application, environ, start_response)
+    return application(environ, start_response)
 
 
 def _pass_on_one_stop() -> None:

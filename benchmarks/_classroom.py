@@ -114,7 +114,7 @@ async def _time_readiness(report: Report, browser: Browser, term: _term.Term) ->
     report.add_table(
         "Large: the readiness column of a page of the report",
         ["Time", "Students", "Parts", "In all, ms", "Longest part, ms", "Target"],
-        [(k, *v.values(), against(v["longest_ms"], _TARGET_MS)) for k, v in figures.items()],
+        [(k, *v.values(), against(v["total_ms"], _TARGET_MS)) for k, v in figures.items()],
     )
 
 

@@ -1,12 +1,10 @@
 """Django's `request.user`, in one query and not two for a page that says whose it is."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import auth
 from django.contrib.auth.middleware import AuthenticationMiddleware, get_user
 from django.utils.crypto import constant_time_compare
-from django.utils.functional import SimpleLazyObject
 
 from examsim.accounts.models import User
 from examsim.accounts.sessions import UserBackend
@@ -18,10 +16,11 @@ _MOST_DIGITS = 18
 
 class RecogniseUser(AuthenticationMiddleware):
     def process_request(self, request: Any) -> None:
+        """At once, since every request asks for it many times, and a lazy one is slow to ask."""
         super().process_request(request)
         named = str(request.META.get("HTTP_X_PAGE_USER", ""))
-        if named.isdecimal() and len(named) <= _MOST_DIGITS:
-            request.user = SimpleLazyObject(partial(_user_of, request, int(named)))
+        is_named = named.isdecimal() and len(named) <= _MOST_DIGITS
+        request.user = _user_of(request, int(named)) if is_named else get_user(request)
 
 
 def _user_of(request: Any, named: int) -> Any:

@@ -118,7 +118,8 @@ def _share_secret_key() -> None:
     """Replicas share only Postgres, so the first one's key is kept there for the rest."""
     if environment.text("EXAMSIM_SECRET_KEY"):
         return
-    own = str(settings.SECRET_KEY)
+    # No longer lazy, since every request signs with it.
+    own = settings.SECRET_KEY = str(settings.SECRET_KEY)
     if connection.vendor == "postgresql":
         shared, _ = SiteSecret.objects.get_or_create(name="secret-key", defaults={"value": own})
         if shared.value != own:

@@ -43,9 +43,12 @@ def review_page(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     items = [card.item for card in cards]
     show = request.GET.get("show", "")
     show, domain = show if show in review.FILTERS else review.Show.ALL, request.GET.get("domain")
-    in_domain = [item for item in items if not domain or item.domain == domain]
-    positions = {item.position for item in in_domain if review.FILTERS[show](item)}
-    shown = [card for card in cards if card.item.position in positions]
+    in_domain = [card for card in cards if not domain or card.item.domain == domain]
+    filtered = {
+        name: [card for card in in_domain if passes(card.item)]
+        for name, passes in review.FILTERS.items()
+    }
+    shown = filtered[show]
     being_asked = [card.item.question_id for card in cards if card.is_being_asked]
     shared = overlaps(attempt, being_asked, now=now)
     if "show_keys" in request.POST:
@@ -71,7 +74,7 @@ def review_page(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "show": show,
         "domain": domain,
         "domains": sorted({item.domain for item in items} - {""}),
-        "filters": [(name, sum(map(review.FILTERS[name], in_domain))) for name in review.Show],
+        "filters": [(name, len(filtered[name])) for name in review.Show],
         "hidden": attempt.question_count - len(items),
         "explained": {item.position for item in items},
         "pacing": charts.pacing_chart(attempt, items),

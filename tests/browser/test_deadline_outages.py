@@ -146,7 +146,9 @@ def test_the_room_reopens_during_an_outage_as_it_was_left(room, way_back):
     wait_until(lambda: kept_by(room.page) == [], "what was kept to go", seconds=30)
 
 
-def test_what_is_kept_holds_no_key_and_goes_at_sign_out(room):
+def test_what_is_kept_holds_no_key_and_goes_at_sign_out(room, complaints):
+    # Signing out may overtake the time that the room sends as it is left.
+    complaints.allow("status of 401")
     room.answer(1, "A")
     wait_until_kept(room)
     kept = "".join(kept_by(room.page))

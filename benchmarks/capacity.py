@@ -14,7 +14,7 @@ LIMIT_MS = 1000
 STEP_SECONDS = 8
 # A slight overload takes longer than a step to show, so only a number that is held counts.
 HOLD_SECONDS = 40
-MOST_HOLDS = 3
+MOST_HOLDS = 6
 
 
 async def run(options: Namespace) -> Report:

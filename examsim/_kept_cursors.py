@@ -1,7 +1,7 @@
 """Run a statement on the cursor that ran it last.
 
 psycopg works out how to convert each parameter and column whenever a cursor meets a statement that
-is new to it. With Django's setting up of a cursor, that is a third of the cost of a short query.
+is new to it. With Django's setting up of a cursor, that is much of the cost of a short query.
 """
 
 from collections.abc import Sequence

@@ -227,7 +227,7 @@ class Attempt(models.Model):
 
 
 def with_assignments(attempts: Iterable[Attempt]) -> list[Attempt]:
-    """As `prefetch_related`, at a quarter of its cost."""
+    """As `prefetch_related`, without the cost of composing its query."""
     found = list(attempts)
     field: Any = Attempt._meta.get_field("assignment")
     if lacking := [each for each in found if each.assignment_id and not field.is_cached(each)]:

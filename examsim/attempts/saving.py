@@ -83,8 +83,8 @@ def save(
 
     `seconds` is the total time on each question shown. `now` is when the request arrived.
     """
-    attempt = sql._attempt_being_saved(attempt_id, student.pk)
-    if attempt and (end or not attempt.is_open or attempt.has_expired(now)):
+    attempt = sql._attempt_being_saved(attempt_id, student.pk, whole=bool(end))
+    if attempt and not end and (not attempt.is_open or attempt.has_expired(now)):
         # Scoring needs the rest of the row.
         attempt = sql.locked_attempt(attempt_id, student.pk)
     if attempt is None or not attempt.is_timed:

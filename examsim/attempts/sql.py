@@ -62,10 +62,13 @@ _ASKED = (
     *("announcements", "browsers", "saves"),
 )
 _SELECT_ASKED = f"{select(Attempt, _ASKED)} WHERE id = %s AND student_id = %s"
-_COUNT_SAVE = f"""
-    UPDATE {_ATTEMPTS} SET saves = saves + 1 WHERE id = %s AND student_id = %s
-    RETURNING {columns(Attempt, _ATTEMPTS, _ASKED)}
-"""
+_COUNT_SAVE = {
+    only: f"""
+        UPDATE {_ATTEMPTS} SET saves = saves + 1 WHERE id = %s AND student_id = %s
+        RETURNING {columns(Attempt, _ATTEMPTS, only)}
+    """
+    for only in ((), _ASKED)
+}
 _SELECT_WITH_EXAM = f"""
     SELECT {columns(Attempt, "attempt")}, {columns(Exam, "exam")}, {columns(_Assignment, "task")}
     FROM {_ATTEMPTS} attempt JOIN {Exam._meta.db_table} exam ON exam.id = attempt.exam_id
@@ -151,9 +154,10 @@ def _unlocked_attempt(attempt_id: UUID, student_id: int) -> Attempt | None:
     return _raw_sql.load_first(Attempt, _SELECT_ASKED, [stored(attempt_id), student_id], _ASKED)
 
 
-def _attempt_being_saved(attempt_id: UUID, student_id: int) -> Attempt | None:
+def _attempt_being_saved(attempt_id: UUID, student_id: int, *, whole: bool) -> Attempt | None:
     """Counts one more save, which locks the row."""
-    return _raw_sql.load_first(Attempt, _COUNT_SAVE, [stored(attempt_id), student_id], _ASKED)
+    only = () if whole else _ASKED
+    return _raw_sql.load_first(Attempt, _COUNT_SAVE[only], [stored(attempt_id), student_id], only)
 
 
 def _own_attempt(student: User, attempt_id: UUID) -> Attempt | None:

@@ -14,7 +14,6 @@ from multiprocessing import parent_process
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from django.apps import apps
 from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
@@ -86,11 +85,9 @@ def _start_worker(target: str) -> _receiving.Receiver:
         threading.Thread(target=_pass_on_one_stop, daemon=True).start()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     application = _load(target)
-    # The benchmark's floor runs on this server too, without the site's apps.
-    if apps.is_installed("examsim.attempts"):
-        # By name, since a worker that is spawned and not forked has only now set Django up.
-        for chore in _CHORES:
-            threading.Thread(target=import_string(chore), daemon=True).start()
+    # By name, since a worker that is spawned and not forked has only now set Django up.
+    for chore in _CHORES:
+        threading.Thread(target=import_string(chore), daemon=True).start()
     # What is loaded by now stays for good, and need not lengthen every full collection.
     gc.freeze()
     return _receiving.Receiver(gateway.Gateway(partial(_respond, application)))

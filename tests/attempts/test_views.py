@@ -58,7 +58,7 @@ def test_the_queries_of_a_sitting_do_not_grow_with_it(student, student_client, l
     # Only the first drawing reads the prompts.
     assert [queries(lambda: student_client.get(room)) for _ in range(2)] == [5, 4]
     assert queries(lambda: sync(student_client, attempt, (1, "response", "A"))) == 5
-    assert queries(lambda: sync(student_client, attempt, end="now")) == 6
+    assert queries(lambda: sync(student_client, attempt, end="now")) == 5
     assert queries(lambda: student_client.get(f"{room}result/")) == 4
 
 
